@@ -1,0 +1,1 @@
+"""One per core: plays batched games with ONNX Runtime and records rollouts."""

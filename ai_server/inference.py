@@ -1,0 +1,69 @@
+"""Running a model file."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
+
+from moba_core.errors import UserError
+from moba_core.model_file import ModelInfo, frame_inputs
+
+MAX_MODEL_BYTES = 1 << 29
+
+_UNREADABLE = tuple(
+    getattr(runtime_errors, name)
+    for name in ("Fail", "InvalidArgument", "InvalidGraph", "InvalidProtobuf", "NotImplemented")
+)
+
+
+class Decision(NamedTuple):
+    actions: np.ndarray  # [batch, head]
+    log_probs: np.ndarray  # [batch, head]
+    state: np.ndarray  # [batch, state]
+    value: np.ndarray  # [batch]
+    attention: np.ndarray  # [batch, unit]: the target head's probabilities
+
+
+class Model:
+    """One immutable set of weights, on one CPU thread."""
+
+    def __init__(self, onnx: bytes, source: str = "model") -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # The exporter has simplified the graph already, and a session lives for few steps.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+        except _UNREADABLE:
+            raise UserError(f"{source}: not an ONNX model, or a damaged one") from None
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        self.info = ModelInfo.from_metadata(metadata, source)
+
+    @classmethod
+    def load(cls, path: Path) -> "Model":
+        try:
+            if path.stat().st_size > MAX_MODEL_BYTES:
+                raise UserError(f"{path}: larger than the limit of 512 MiB")
+            return cls(path.read_bytes(), str(path))
+        except OSError as error:
+            raise UserError(f"{path}: {error.strerror}") from None
+
+    def initial_state(self, count: int) -> np.ndarray:
+        return np.zeros((count, self.info.state_width), np.float32)
+
+    def decide(
+        self, frames: np.ndarray, state: np.ndarray, temperature: float, rng: np.random.Generator
+    ) -> Decision:
+        """Draw each head from the masked Boltzmann distribution, for frames [batch]."""
+        spec = self.info.spec
+        inputs = {
+            **frame_inputs(spec, frames),
+            "state": state,
+            "temperature": np.full(len(frames), temperature, np.float32),
+            "noise": rng.random((len(frames), spec.choices), np.float32),
+        }
+        return Decision(*self._session.run(None, inputs))

@@ -1,0 +1,78 @@
+"""Cutting many agents' steps into rollouts."""
+
+import numpy as np
+
+from moba_core.rollout import Ending, Layout, Version, opaque, ranges, rollout_ends
+
+
+class Recorder:
+    """Each agent fills its own sequences. A step is one `observe` and then one `record`."""
+
+    def __init__(self, layout: Layout, agents: int, rollout_steps: int) -> None:
+        self._layout = layout
+        self._depth = rollout_steps // layout.steps
+        self._buffer = np.zeros(agents * self._depth, layout.dtype)
+        self._frames = opaque(self._buffer["frames"])
+        self._first = np.arange(agents) * self._depth
+        self._sequence = self._first.copy()
+        self._step = np.zeros(agents, np.intp)
+        self._done: list[np.ndarray] = []
+        self.waiting = 0
+        """Sequences in finished rollouts that have not been taken."""
+
+    def observe(self, frames: np.ndarray, state: np.ndarray) -> None:
+        """Note frames [agent] and, at a sequence's start, the LSTM state.
+
+        That state is rounded in place to what is stored, so that the learner starts from the very
+        numbers that the actor used.
+        """
+        self._frames[self._sequence, self._step] = opaque(frames)
+        starting = np.flatnonzero(self._step == 0)
+        rounded = state[starting].astype(np.float16)
+        self._buffer["state"][self._sequence[starting]] = state[starting] = rounded
+
+    def record(
+        self,
+        version: Version,
+        temperature: float,
+        next_frames: np.ndarray,
+        endings: np.ndarray,
+        wanted: np.ndarray,
+        **values: np.ndarray,
+    ) -> None:
+        """Note what each agent did and got: `values` has the layout's other per-step fields.
+
+        `endings` is CONTINUES while an agent's game goes on. Rollouts of agents that are not
+        `wanted` are thrown away.
+        """
+        buffer = self._buffer
+        for name, value in {**values, "updates": version.update}.items():
+            buffer[name][self._sequence, self._step] = value
+        self._step += 1
+
+        agents = np.flatnonzero((self._step == self._layout.steps) | (endings != Ending.CONTINUES))
+        if not len(agents):
+            return
+        sequences, ending = self._sequence[agents], endings[agents]
+        counts = sequences - self._first[agents] + 1
+        ending[(ending == Ending.CONTINUES) & (counts == self._depth)] = Ending.CUT
+        self._frames[sequences, self._step[agents]] = opaque(next_frames)[agents]
+        buffer["length"][sequences], buffer["ending"][sequences] = self._step[agents], ending
+        buffer["temperature"][sequences] = temperature
+        buffer["restart"][sequences] = version.restart
+        self._step[agents] = 0
+
+        over = ending != Ending.CONTINUES
+        self._sequence[agents] = np.where(over, self._first[agents], sequences + 1)
+        kept = over & wanted[agents]
+        self._done.append(opaque(buffer).take(ranges(self._first[agents[kept]], counts[kept])))
+        self.waiting += len(self._done[-1])
+
+    def take(self, sequences: int) -> np.ndarray:
+        """The oldest whole rollouts that make up at least this many of the waiting sequences."""
+        batch = np.concatenate(self._done).view(self._layout.dtype)
+        ends = rollout_ends(batch)
+        cut = ends[np.searchsorted(ends, sequences)]
+        self._done, self.waiting = [opaque(batch[cut:])], len(batch) - cut
+        self._layout.clear_padding(batch[:cut])  # or it would carry older games' steps
+        return batch[:cut]

@@ -1,0 +1,1 @@
+"""Games behind one batched interface."""

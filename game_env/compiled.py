@@ -1,0 +1,50 @@
+"""How rules are compiled and cached, and the random numbers that they use."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+
+import moba_core
+
+Record: TypeAlias = Any
+"""One element of a structured array, whose fields compiled code reads as attributes."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Rules allocate nothing, so they need no reference counts. No fastmath: games must repeat exactly.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+
+
+def _source_digest() -> str:
+    folders = [Path(__file__).parent, Path(moba_core.__file__).parent]
+    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
+
+
+_SOURCE_DIGEST = _source_digest()
+
+
+def rule(function: F) -> F:
+    """Compile a function that only other compiled code calls."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, and cache it on disk."""
+    # numba names its cache after the function, and would miss an edit to a rule in another file.
+    function.__qualname__ += f"_{_SOURCE_DIGEST}"
+    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+@rule
+def uniform(owner: Record) -> float:
+    """The next number in [0, 1) from `owner.random`, by SplitMix64."""
+    owner.random += np.uint64(0x9E3779B97F4A7C15)
+    z = owner.random
+    z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return ((z ^ (z >> np.uint64(31))) >> np.uint64(11)) / 2.0**53

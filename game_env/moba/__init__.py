@@ -1,0 +1,1 @@
+"""The 1v1 MOBA: its rules, heroes, observations and bots."""

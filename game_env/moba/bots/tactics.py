@@ -1,0 +1,214 @@
+"""A bot's priorities: survive, dodge, fight, farm, push, and stand in the right place."""
+
+import numpy as np
+
+from game_env.compiled import Record, rule, uniform
+from game_env.moba import spec
+from game_env.moba.bots.casting import cast_at_hero, cast_at_minions, dash, heal_self, order
+from game_env.moba.bots.footwork import danger, walk
+from game_env.moba.bots.senses import (
+    attack_ready,
+    cells,
+    enemy_guard,
+    guard_is_busy,
+    health_lead,
+    health_points,
+    minions_within,
+    place,
+    share,
+)
+from game_env.moba.bots.styles import Style
+from game_env.moba.effects import total_damage
+from game_env.moba.movement import length
+from game_env.moba.state import (
+    ATTACK,
+    CRYSTAL,
+    HERO,
+    MOVE,
+    RECALL,
+    TARGET_HERO,
+    TARGET_MINIONS,
+    TARGET_STRUCTURES,
+    WAIT,
+)
+
+
+@rule
+def _enemy_nearly_dead(frame: Record, mind: Record, style: Style, kit: Record) -> bool:
+    blow = total_damage(kit.abilities[ATTACK].on_hit, mind)
+    enemy = frame.enemy_hero[0]
+    low = health_points(enemy) < style.finish_blows * blow
+    return enemy.present != 0 and low and health_lead(frame) > 0
+
+
+@rule
+def _update_mind(frame: Record, mind: Record, style: Style, kit: Record) -> None:
+    me = frame.hero[0]
+    mind.level, mind.power = me.level, 0
+    for index in range(me.items):
+        mind.power += kit.items[index].power
+    mind.dodging = frame.threats[0].present and uniform(mind) < style.dodging
+    if mind.strafe == 0 or uniform(mind) < 0.12:
+        mind.strafe = 1 if uniform(mind) < 0.5 else -1
+    health, at_home = share(me.health), place(me)[0] < -20
+    enemy_gone = frame.state.enemy_respawn > 15
+    winning = frame.enemy_hero[0].present and health_lead(frame) > 0.1
+    if health < style.retreat_health * (0.5 if enemy_gone or winning else 1):
+        mind.going_home = True
+    elif health > (0.9 if at_home else style.retreat_health + 0.2):
+        mind.going_home = False
+
+
+@rule
+def _dodge(action: np.ndarray, frame: Record, mind: Record, kit: Record) -> bool:
+    """Dash out of a combo's finisher, which a slowed hero cannot walk out of."""
+    threat = frame.threats[0]
+    finisher = frame.hero[0].marked and threat.vx == 0 and threat.vy == 0 and threat.on_course
+    return mind.dodging and finisher != 0 and dash(action, frame, kit, -1.0, mind.strafe * 0.4)
+
+
+@rule
+def _flee(action: np.ndarray, frame: Record, style: Style, kit: Record) -> bool:
+    """Dash from a chaser or recall in safety. False means: walk."""
+    me, enemy = frame.hero[0], frame.enemy_hero[0]
+    if enemy.present and cells(enemy.distance) < 6 and style.kites:
+        return dash(action, frame, kit, -1.0, -place(me)[1] / 4)
+    hunted = (enemy.present and cells(enemy.distance) < 9.5) or minions_within(frame, 5.5)
+    if hunted or cells(me.guard_margin) < 1 or place(me)[0] < -16:
+        return False
+    action[0] = RECALL
+    return True
+
+
+@rule
+def _attack_hero(action: np.ndarray, frame: Record, style: Style, finishing: bool) -> bool:
+    enemy, lead = frame.enemy_hero[0], health_lead(frame)
+    if not enemy.present:
+        return False
+    fair = lead > style.trade_lead and minions_within(frame, 5.0) <= style.trade_minions
+    exposed = cells(frame.hero[0].guard_margin) > 1.5
+    chasing = exposed and (lead > style.chase_lead or enemy.stunned > 2)
+    wanted = finishing or chasing or (fair and enemy.in_reach != 0)
+    return wanted and order(action, frame, ATTACK, TARGET_HERO)
+
+
+@rule
+def _weakest_minion(frame: Record, style: Style, last_hit: bool) -> int:
+    """The minion to finish, or else the one to wear down; -1 if there is none."""
+    best, fewest = -1, 1e9
+    for index in range(len(frame.enemy_minions)):
+        minion = frame.enemy_minions[index]
+        blows = minion.blows / spec.PER_BLOW
+        if not minion.present or cells(minion.distance) > cells(frame.hero[0].attack_range) + 1:
+            continue
+        if not style.last_hits:
+            return -1 if last_hit else index
+        wanted = blows <= style.last_hit_blows if last_hit else blows > style.hold_blows
+        if not (last_hit or minion.in_reach):
+            wanted = False
+        elif not last_hit and minion.targets_hero:
+            wanted = True  # no ally is wearing it down
+        if wanted and blows < fewest:
+            best, fewest = index, blows
+    return best
+
+
+@rule
+def _attack(
+    action: np.ndarray, frame: Record, style: Style, may_hit_hero: bool, finishing: bool
+) -> bool:
+    minion = _weakest_minion(frame, style, True)
+    if minion >= 0 and not finishing:
+        return order(action, frame, ATTACK, TARGET_MINIONS + minion)
+    if may_hit_hero and _attack_hero(action, frame, style, finishing):
+        return True
+    structure = TARGET_STRUCTURES + enemy_guard(frame).crystal
+    if guard_is_busy(frame) and order(action, frame, ATTACK, structure):
+        return True
+    minion = _weakest_minion(frame, style, False)
+    return minion >= 0 and order(action, frame, ATTACK, TARGET_MINIONS + minion)
+
+
+@rule
+def _post(frame: Record, mind: Record, style: Style, rules: Record) -> tuple[float, float]:
+    """Where to stand, relative to the hero: behind the wave and at arm's length."""
+    me, enemy, state = frame.hero[0], frame.enemy_hero[0], frame.state
+    x, y = place(me)
+    waiting_x = style.waiting_x if state.tower else rules.kinds[CRYSTAL].x + 4
+    dx = max(state.wave_front / spec.PER_MAP_CELL - style.behind_wave, waiting_x) - x
+    nearest = frame.enemy_minions[0]
+    if nearest.present:
+        dx = min(dx, cells(nearest.dx) - style.minion_gap)
+    if enemy.present and cells(enemy.dx) > 0 and cells(enemy.distance) < style.spacing + 2:
+        keep = style.spacing
+        if health_lead(frame) > style.chase_lead:
+            keep = cells(me.attack_range) - 0.5
+        elif health_lead(frame) < style.trade_lead:
+            keep += style.caution
+        dx = min(dx, cells(enemy.distance) - keep)
+    dx = max(dx, rules.kinds[HERO].x + 2 - x)
+    return dx, (mind.strafe * style.weave if style.kites and enemy.present else 0.0) - y
+
+
+@rule
+def decide(
+    action: np.ndarray, frame: Record, mind: Record, style: Style, rules: Record, kit: Record
+) -> None:
+    """Overwrite `action`, which holds the previous one."""
+    me, enemy, guard = frame.hero[0], frame.enemy_hero[0], enemy_guard(frame)
+    if not frame.can_act:
+        action[0] = WAIT
+        return
+    if uniform(mind) >= style.alertness and _can_carry_on(action, frame):
+        return
+    _update_mind(frame, mind, style, kit)
+    finishing = _enemy_nearly_dead(frame, mind, style, kit)
+    pressed = guard.targets_hero or (enemy.present and cells(enemy.distance) < 7)
+    if pressed and share(me.health) < style.heal_health and heal_self(action, frame, kit):
+        return
+    if _dodge(action, frame, mind, kit):
+        return
+
+    in_reach_of_guard = cells(me.guard_margin) < 0.4
+    last_blows = guard.crystal and share(guard.health) < 0.06 and share(me.health) > 0.4
+    safe_push = guard_is_busy(frame) and (guard.minions_near > 1 or not enemy.present)
+    avoid_guard = not (safe_push or last_blows) if style.minds_tower else guard.targets_hero != 0
+    must_move = (avoid_guard and in_reach_of_guard and not finishing) or (
+        mind.dodging and danger(frame, kit, 0.0, 0.0) > 0
+    )
+    may_hit_hero = finishing or not (style.minds_tower and in_reach_of_guard)
+
+    if not must_move:
+        casts = uniform(mind) < style.casting and not me.recall
+        if casts and may_hit_hero and cast_at_hero(action, frame, mind, style, kit):
+            return
+        if mind.going_home and not finishing:
+            if _flee(action, frame, style, kit):
+                return
+        elif (attack_ready(frame) or not style.kites) and _attack(
+            action, frame, style, may_hit_hero, finishing
+        ):
+            return
+        elif casts and cast_at_minions(action, frame, style, kit):
+            return
+
+    x, y = place(me)
+    goal = _post(frame, mind, style, rules)
+    to_pickup = (cells(frame.state.pickup_dx), cells(frame.state.pickup_dy))
+    near = 4.0 if mind.going_home else 9.5
+    if frame.state.pickup == 1 and share(me.health) < style.pickup_health and length(*to_pickup) < near:
+        goal = to_pickup
+    elif mind.going_home:
+        goal = (rules.kinds[HERO].x - x, rules.kinds[HERO].y - y)
+    elif finishing and not in_reach_of_guard:
+        goal = (cells(enemy.dx), cells(enemy.dy))
+    walk(action, frame, mind, rules, kit, goal, avoid_guard)
+
+
+@rule
+def _can_carry_on(action: np.ndarray, frame: Record) -> bool:
+    if action[0] == MOVE:
+        return frame.masks.move_x[action[1]] and frame.masks.move_y[action[2]]
+    if action[0] == ATTACK:
+        return frame.masks.target[ATTACK, action[5]]
+    return frame.masks.button[action[0]]

@@ -1,0 +1,97 @@
+"""From an action to an order, and from the order to what the hero does each tick."""
+
+import numpy as np
+
+from game_env.compiled import Record, rule
+from game_env.moba.movement import slowed, steer, stop, within
+from game_env.moba.skills import begin_cast, can_cast, can_target, release
+from game_env.moba.state import (
+    ATTACK,
+    HERO,
+    MOVE,
+    MOVE_STEPS,
+    NOBODY,
+    OFFSET_STEPS,
+    RECALL,
+    SUMMONER,
+    WAIT,
+)
+from game_env.moba.tables import LOCKED
+
+
+@rule
+def _is_legal(action: np.ndarray, masks: Record) -> bool:
+    button = action[0]
+    if button == MOVE:
+        return masks.button[MOVE] and masks.move_x[action[1]] and masks.move_y[action[2]]
+    if ATTACK <= button <= SUMMONER:
+        return masks.button[button] and masks.target[button, action[5]]
+    return masks.button[button]
+
+
+@rule
+def clear(order: Record) -> None:
+    order.button, order.target = WAIT, NOBODY
+    order.move_x = order.move_y = order.offset_x = order.offset_y = 0
+
+
+@rule
+def take_action(side: Record, action: np.ndarray, masks: Record) -> None:
+    """Queue an action behind the reaction delay. A masked one becomes a wait."""
+    side.order = side.pending
+    order = side.pending if side.delay else side.order
+    clear(order)
+    if not _is_legal(action, masks):
+        return
+    order.button = action[0]
+    if order.button == MOVE:
+        order.move_x, order.move_y = action[1] - MOVE_STEPS, action[2] - MOVE_STEPS
+    if ATTACK <= order.button <= SUMMONER:
+        order.target = side.targets[action[5]]
+    if ATTACK < order.button <= SUMMONER:
+        order.offset_x, order.offset_y = action[3] - OFFSET_STEPS, action[4] - OFFSET_STEPS
+
+
+@rule
+def _walk(side: Record, dx: float, dy: float, tick: int) -> None:
+    hero, body = side.hero, side.units[HERO]
+    speed = hero.speed * (1 + hero.haste) if tick < hero.hasted_until else hero.speed
+    steer(body, dx, dy, slowed(body, speed, tick))
+    hero.recall_at = 0
+
+
+@rule
+def _use_ability(side: Record, foe: Record, ability: Record, tick: int) -> None:
+    order, body = side.order, side.units[HERO]
+    if not can_target(foe, ability, order.target):
+        return
+    if ability.delivery == LOCKED:
+        victim = foe.units[order.target]
+        if not within(body, victim, ability.range + victim.radius):
+            _walk(side, victim.x - body.x, victim.y - body.y, tick)
+            return
+    if can_cast(side.hero, ability, order.button, tick):
+        begin_cast(side, foe, ability, tick)
+        side.hero.recall_at = 0
+
+
+@rule
+def obey(side: Record, foe: Record, rules: Record, tick: int) -> None:
+    """Follow the order for one tick. An order that has become illegal does nothing."""
+    hero, body, order = side.hero, side.units[HERO], side.order
+    abilities = rules.kits[hero.kit].abilities
+    if not body.alive or tick < body.stunned_until:
+        hero.casting = WAIT
+        hero.busy_until = hero.dashing_until = hero.recall_at = 0
+        return
+    if tick >= hero.dashing_until:
+        stop(body)
+    if hero.casting == WAIT and tick >= hero.busy_until:
+        if order.button == MOVE:
+            _walk(side, order.move_x * side.facing, order.move_y * 1.0, tick)
+        elif order.button == RECALL:
+            hero.recall_at = hero.recall_at or tick + rules.recall
+        elif order.button != WAIT:
+            _use_ability(side, foe, abilities[order.button], tick)
+    if hero.casting != WAIT and tick >= hero.busy_until:
+        release(side, abilities[hero.casting], tick)

@@ -1,0 +1,1 @@
+"""One per learner: a circular queue of rollouts in shared memory."""

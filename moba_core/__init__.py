@@ -1,0 +1,1 @@
+"""What the roles share: game spec, config, rollouts, model files and transport."""

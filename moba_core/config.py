@@ -1,0 +1,238 @@
+"""Every setting of a run. The defaults are the laptop preset."""
+
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    field_validator,
+    model_validator,
+)
+
+from moba_core.errors import UserError
+from moba_core.toml_file import Table, read_toml, validate
+
+PRESETS = Path(__file__).parent / "presets"
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class RunConfig(Table):
+    seed: int = Field(0, ge=0, lt=2**63)
+    """Seeds the weights, the games and the sampling."""
+    samples: PositiveInt = 60_000_000
+    """Stop after this many samples. The learning rate's schedule spans them."""
+    minutes: NonNegativeFloat = 0
+    """Also stop after this long; 0 means no limit."""
+    lockstep: bool = False
+    """Call the roles in turn in one process, so that a seed repeats exactly."""
+    lag: NonNegativeInt = 0
+    """In lockstep, hold each published model back for exactly this many updates."""
+    ai_servers: NonNegativeInt = 0
+    """AI server processes; 0 sizes it to the cores."""
+    learners: NonNegativeInt = 0
+    """Learner processes, each with its own pool; 0 sizes it to the cores."""
+    snapshot_samples: PositiveInt = 2_000_000
+    """Samples between snapshots: a checkpoint, a model file and a new past opponent."""
+    eval_against: str = "bot:normal"
+    """The player that each snapshot is scored against. These games are never trained on."""
+    eval_games: int = Field(64, ge=0, multiple_of=2)
+    """Games per snapshot for that score; 0 turns it off."""
+
+
+class GameConfig(Table):
+    hero: str = "mage"
+    """The hero that both sides play."""
+    reaction_delay: int = Field(1, ge=0, le=1)
+    """Decisions between choosing an action and its effect."""
+    random_starts: Share = 0.5
+    """The share of training games that start from random positions."""
+
+
+class RewardConfig(Table):
+    """Each side gets its own weighted terms minus the enemy's."""
+
+    health: float = 2.0
+    """Per whole health bar gained."""
+    tower_health: float = 10.0
+    """Per whole health bar of the tower or the crystal."""
+    gold: float = 0.008
+    """Per gold earned."""
+    mana: float = 0.8
+    """Per whole mana bar gained."""
+    death: float = -1.0
+    """Per death."""
+    kill: float = -0.5
+    """Per kill, on top of its gold and experience."""
+    experience: float = 0.008
+    """Per point of experience."""
+    last_hit: float = 0.5
+    """Per minion that the hero finishes."""
+    win: float = 2.0
+    """For destroying the crystal. The paper has no such term."""
+
+
+class ActorConfig(Table):
+    games: PositiveInt = 128
+    """Games that each AI server plays at once."""
+    temperature: float = Field(1.0, ge=0.01, le=100)
+    """Of the Boltzmann distribution that actions are drawn from."""
+    past_opponents: Share = 0.2
+    """The share of games against a past model; the rest are against the latest."""
+    rollout_steps: PositiveInt = 32
+    """The longest rollout; a multiple of `network.sequence_steps`."""
+    step_limit: NonNegativeInt = 0
+    """Cut training games after this many decisions; 0 means play to the end."""
+    message_samples: PositiveInt = 2048
+    """Samples that an AI server gathers before it ships them."""
+
+
+class DispatchConfig(Table):
+    queue_messages: PositiveInt = 1
+    """With this many messages waiting for a pool, AI servers are held back."""
+
+
+class PoolConfig(Table):
+    backlog: float = Field(1.5, ge=1)
+    """A pool takes no more samples while it holds this many batches still to be used."""
+    max_reuse: PositiveInt = 1
+    """Updates that one sample may enter."""
+    max_staleness: NonNegativeInt = 64
+    """Drop a rollout when the model that began it is more than this many updates old."""
+    order: Literal["oldest", "newest"] = "oldest"
+    """Which generation time goes first, among rollouts that were used equally often."""
+
+
+class NetworkConfig(Table):
+    unit_hidden: tuple[PositiveInt, ...] = ()
+    """Hidden layers of each unit type's MLP."""
+    unit_width: PositiveInt = 16
+    """A unit's representation, max-pooled over its type."""
+    key_width: PositiveInt = 8
+    """A unit's attention key."""
+    vector_layers: tuple[PositiveInt, ...] = Field((32,), min_length=1)
+    """The game state's MLP. Its last width is also the representation of a hero."""
+    image_channels: tuple[PositiveInt, ...] = Field((4,), min_length=1)
+    """The image's 3x3 convolutions. The first has stride 3."""
+    lstm_width: PositiveInt = 128
+    """The LSTM, and the layer before it."""
+    sequence_steps: PositiveInt = 16
+    """Steps that gradients flow back through the LSTM."""
+
+
+class LearnerConfig(Table):
+    batch_samples: PositiveInt = 4096
+    """Steps per update, over all learners together."""
+    learning_rate: NonNegativeFloat = 1e-3
+    """Adam's step size at the start."""
+    final_learning_rate_share: Share = 0.05
+    """The step size falls linearly to this share of it at `run.samples`."""
+    discount: Share = 0.995
+    """Gamma, per decision."""
+    gae_lambda: Share = 0.95
+    """GAE's lambda."""
+    clip: float = Field(0.2, gt=0, lt=1)
+    """PPO's epsilon."""
+    dual_clip: float | Literal[False] = 3.0
+    """The floor c, above 1; false is plain PPO."""
+    value_weight: NonNegativeFloat = 0.5
+    """Of the squared error of the value."""
+    entropy_weight: NonNegativeFloat = 0.01
+    """Of the entropy bonus, summed over the heads in use."""
+    max_gradient_norm: PositiveFloat = 1.0
+    """Longer gradients are scaled down to this."""
+    publish_updates: PositiveInt = 4
+    """Updates between models sent to the AI servers."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """`auto` takes a GPU when there is one for each learner."""
+    precision: Literal["auto", "fp32", "bf16"] = "auto"
+    """`auto` takes bf16 where the hardware has it."""
+    threads: PositiveInt = 1
+    """CPU threads of each learner."""
+
+    @field_validator("dual_clip")
+    @classmethod
+    def _floor_above_one(cls, floor: float) -> float:
+        if floor is not False and floor <= 1:
+            raise ValueError("must be above 1, or false for plain PPO")
+        return floor
+
+
+class Config(Table):
+    run: RunConfig = RunConfig()
+    game: GameConfig = GameConfig()
+    reward: RewardConfig = RewardConfig()
+    actor: ActorConfig = ActorConfig()
+    dispatch: DispatchConfig = DispatchConfig()
+    pool: PoolConfig = PoolConfig()
+    network: NetworkConfig = NetworkConfig()
+    learner: LearnerConfig = LearnerConfig()
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        steps = self.network.sequence_steps
+        if self.actor.rollout_steps % steps:
+            raise ValueError(
+                f"actor.rollout_steps must be a multiple of network.sequence_steps ({steps})"
+            )
+        if self.learner.batch_samples < steps * max(self.run.learners, 1):
+            raise ValueError(f"learner.batch_samples must give each learner {steps} steps or more")
+        if self.run.lag and not self.run.lockstep:
+            raise ValueError("run.lag needs --lockstep")
+        if self.pool.max_staleness < self.run.lag + self.learner.publish_updates - 1:
+            raise ValueError(
+                "pool.max_staleness must be at least run.lag + learner.publish_updates - 1, "
+                "or even the newest model's samples would be too old"
+            )
+        return self
+
+    def changed(self, *settings: str) -> "Config":
+        """A copy with `section.key=value` settings applied."""
+        values = self.model_dump()
+        for setting in settings:
+            _merge(values, _parse_setting(setting))
+        return validate(Config, values, "settings")
+
+
+def load_config(
+    preset: str = "laptop", file: Path | None = None, settings: Iterable[str] = ()
+) -> Config:
+    """Apply a preset, then a TOML file, then `section.key=value` settings. The later wins."""
+    presets = {path.stem: path for path in PRESETS.glob("*.toml")}
+    if preset.lower() not in presets:
+        raise UserError(f"unknown preset {preset!r}; choose from {', '.join(sorted(presets))}")
+    values = read_toml(presets[preset.lower()])
+    sources = []
+    if file is not None:
+        _merge(values, read_toml(file))
+        sources.append(str(file))
+    for setting in settings:
+        _merge(values, _parse_setting(setting))
+    return validate(Config, values, " or ".join([*sources, "settings"] if settings else sources))
+
+
+def _parse_setting(setting: str) -> dict[str, Any]:
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    if not (key and equals):
+        raise UserError(f"setting {setting!r} must look like section.key=value")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = text  # a bare word, as in learner.device=cpu
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return dict(value)
+
+
+def _merge(values: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, change in changes.items():
+        if isinstance(change, dict) and isinstance(values.get(key), dict):
+            _merge(values[key], change)
+        else:
+            values[key] = change

@@ -1,0 +1,9 @@
+"""The errors that the command line shows as one line."""
+
+
+class UserError(ValueError):
+    """A mistake in a command, a setting or a file. The message names the cause."""
+
+
+class RunError(RuntimeError):
+    """A training run that could not go on. The message says why."""

@@ -1,0 +1,47 @@
+"""What a model file says about itself, and the names of its inputs and outputs.
+
+Inputs, each with the batch first: `observation.<field>`, `mask.<head>`, `state`, `temperature` and
+`noise` (uniform in [0, 1), one number per choice of each head).
+"""
+
+import json
+from typing import Any, Self
+
+import numpy as np
+from pydantic import BaseModel, ValidationError
+
+from moba_core.errors import UserError
+from moba_core.spec import GameSpec
+
+FORMAT_VERSION = 1
+METADATA_KEY = "moba"
+OUTPUTS = ("actions", "log_probs", "next_state", "value", "attention")
+
+
+class ModelInfo(BaseModel):
+    format_version: int = FORMAT_VERSION
+    spec: GameSpec
+    hero: str
+    reaction_delay: int
+    state_width: int
+    restart: int
+    update: int
+    samples: int
+
+    @classmethod
+    def from_metadata(cls, metadata: dict[str, str], source: str) -> Self:
+        try:
+            values = json.loads(metadata[METADATA_KEY])
+            if values["format_version"] > FORMAT_VERSION:
+                raise UserError(f"{source}: made by a newer release of moba; upgrade to open it")
+            return cls.model_validate(values)
+        except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
+            raise UserError(f"{source}: an ONNX file, but not a moba model") from None
+
+
+def frame_inputs(spec: GameSpec, frames: np.ndarray) -> dict[str, Any]:
+    """Views of the frames' observations and masks, under the model's input names."""
+    return {
+        **{f"observation.{f.name}": frames["observation"][f.name] for f in spec.fields},
+        **{f"mask.{head.name}": frames["masks"][head.name] for head in spec.heads},
+    }

@@ -1,0 +1,87 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Envelope(_message.Message):
+    __slots__ = ("wire_version", "hello", "samples", "credit", "catalog", "fetch", "model", "report", "stop")
+    WIRE_VERSION_FIELD_NUMBER: _ClassVar[int]
+    HELLO_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    CREDIT_FIELD_NUMBER: _ClassVar[int]
+    CATALOG_FIELD_NUMBER: _ClassVar[int]
+    FETCH_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    REPORT_FIELD_NUMBER: _ClassVar[int]
+    STOP_FIELD_NUMBER: _ClassVar[int]
+    wire_version: int
+    hello: Hello
+    samples: Samples
+    credit: Credit
+    catalog: Catalog
+    fetch: Fetch
+    model: Model
+    report: Report
+    stop: Stop
+    def __init__(self, wire_version: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., samples: _Optional[_Union[Samples, _Mapping]] = ..., credit: _Optional[_Union[Credit, _Mapping]] = ..., catalog: _Optional[_Union[Catalog, _Mapping]] = ..., fetch: _Optional[_Union[Fetch, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., stop: _Optional[_Union[Stop, _Mapping]] = ...) -> None: ...
+
+class Hello(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Samples(_message.Message):
+    __slots__ = ("layout", "sequences", "compressed", "data")
+    LAYOUT_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCES_FIELD_NUMBER: _ClassVar[int]
+    COMPRESSED_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    layout: str
+    sequences: int
+    compressed: bool
+    data: bytes
+    def __init__(self, layout: _Optional[str] = ..., sequences: _Optional[int] = ..., compressed: _Optional[bool] = ..., data: _Optional[bytes] = ...) -> None: ...
+
+class Credit(_message.Message):
+    __slots__ = ("catalog",)
+    CATALOG_FIELD_NUMBER: _ClassVar[int]
+    catalog: Catalog
+    def __init__(self, catalog: _Optional[_Union[Catalog, _Mapping]] = ...) -> None: ...
+
+class Catalog(_message.Message):
+    __slots__ = ("latest", "restart", "update", "past")
+    LATEST_FIELD_NUMBER: _ClassVar[int]
+    RESTART_FIELD_NUMBER: _ClassVar[int]
+    UPDATE_FIELD_NUMBER: _ClassVar[int]
+    PAST_FIELD_NUMBER: _ClassVar[int]
+    latest: bytes
+    restart: int
+    update: int
+    past: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, latest: _Optional[bytes] = ..., restart: _Optional[int] = ..., update: _Optional[int] = ..., past: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Fetch(_message.Message):
+    __slots__ = ("hash",)
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    hash: bytes
+    def __init__(self, hash: _Optional[bytes] = ...) -> None: ...
+
+class Model(_message.Message):
+    __slots__ = ("hash", "onnx")
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    ONNX_FIELD_NUMBER: _ClassVar[int]
+    hash: bytes
+    onnx: bytes
+    def __init__(self, hash: _Optional[bytes] = ..., onnx: _Optional[bytes] = ...) -> None: ...
+
+class Report(_message.Message):
+    __slots__ = ("json",)
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    json: str
+    def __init__(self, json: _Optional[str] = ...) -> None: ...
+
+class Stop(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...

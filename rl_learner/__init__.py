@@ -1,0 +1,1 @@
+"""Trains the network on a pool's samples, and publishes it as ONNX."""

@@ -1,0 +1,112 @@
+"""The network as a self-contained ONNX model that samples its own actions."""
+
+import copy
+import logging
+import warnings
+from collections.abc import Mapping
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+
+from moba_core.model_file import METADATA_KEY, OUTPUTS, ModelInfo, frame_inputs
+from rl_learner.network.policy import Network, boltzmann, legal_choices
+
+_WEIGHT = "weight."
+
+
+class _Sampler(nn.Module):
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
+        heads = self.network.spec.heads
+        logits, value, state = self.network.step(inputs, inputs["state"])
+        # Adding Gumbel noise and taking the best is a draw from the softmax.
+        gumbel = -(-inputs["noise"].T.clamp(1e-20, 1 - 1e-7).log()).log()
+        actions: list[Tensor] = []
+        chosen, attention = [], []
+        for head, x, noise in zip(heads, logits, gumbel.split([h.size for h in heads]), strict=True):
+            legal = legal_choices(head, inputs, actions[0][0] if actions else None)
+            log_probs = boltzmann(x, legal, inputs["temperature"])
+            actions.append((log_probs + noise).argmax(0, keepdim=True))
+            chosen.append(log_probs.gather(0, actions[-1]))
+            if head.points_at:
+                attention.append(log_probs.exp())
+        weights = torch.cat(attention) if attention else gumbel[:0]
+        return torch.cat(actions).T, torch.cat(chosen).T, state, value, weights.T
+
+
+class _WeightsAsInputs(nn.Module):
+    """The exporter folds and renames constants. As inputs, the weights keep name and shape."""
+
+    def __init__(self, network: Network) -> None:
+        super().__init__()
+        self._hidden = [_Sampler(network)]  # in a list, so that its weights are not exported
+
+    def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
+        weights = {
+            name.replace(_WEIGHT, "network.", 1): tensor
+            for name, tensor in inputs.items()
+            if name.startswith(_WEIGHT)
+        }
+        return torch.func.functional_call(self._hidden[0], weights, (inputs,), strict=True)
+
+
+def copy_weights(network: Network) -> dict[str, Tensor]:
+    return {name: x.to("cpu", copy=True) for name, x in network.state_dict().items()}
+
+
+class Exporter:
+    """Traces the graph once, which takes seconds. Each model after that takes a millisecond."""
+
+    def __init__(self, network: Network) -> None:
+        self._model = _trace(copy.deepcopy(network).cpu())
+        graph = self._model.graph
+        for index in reversed(range(len(graph.input))):
+            if graph.input[index].name.startswith(_WEIGHT):
+                del graph.input[index]
+        for node in graph.node:
+            del node.metadata_props[:]  # stack traces, with this machine's paths
+        del graph.metadata_props[:]
+        del graph.value_info[:]
+        self._weights = {
+            name: graph.initializer.add(
+                name=_WEIGHT + name, dims=x.shape, data_type=onnx.TensorProto.FLOAT
+            )
+            for name, x in network.state_dict().items()
+        }
+
+    def export(self, weights: Mapping[str, Tensor], info: ModelInfo) -> bytes:
+        for name, initializer in self._weights.items():
+            initializer.raw_data = weights[name].numpy().tobytes()
+        onnx.helper.set_model_props(self._model, {METADATA_KEY: info.model_dump_json()})
+        return self._model.SerializeToString()
+
+
+def _trace(network: Network) -> onnx.ModelProto:
+    spec, rows = network.spec, 13
+    frames = frame_inputs(spec, np.zeros(rows, spec.frame_dtype))
+    batched = {
+        **{name: torch.from_numpy(x.copy()) for name, x in frames.items()},
+        "state": torch.zeros(rows, 2 * network.lstm.hidden_size),
+        "temperature": torch.ones(rows),
+        "noise": torch.zeros(rows, spec.choices),
+    }
+    inputs = batched | {_WEIGHT + name: x for name, x in copy_weights(network).items()}
+    shapes = {name: {0: torch.export.Dim.DYNAMIC} if name in batched else None for name in inputs}
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
+        program = torch.onnx.export(
+            _WeightsAsInputs(network).eval(),
+            kwargs={"inputs": inputs},
+            input_names=list(inputs),
+            output_names=OUTPUTS,
+            dynamic_shapes={"inputs": shapes},
+            external_data=False,
+            verbose=False,
+        )
+    assert program is not None
+    return program.model_proto

@@ -1,0 +1,147 @@
+"""One gradient update from one batch of rollouts."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from moba_core.config import Config
+from moba_core.model_file import frame_inputs
+from moba_core.rollout import Layout, Version, opaque
+from moba_core.spec import GameSpec
+from rl_learner.allreduce import Allreduce, Alone
+from rl_learner.hardware import uses_bf16
+from rl_learner.losses import generalised_advantage
+from rl_learner.losses.ppo import policy_loss
+from rl_learner.network.policy import Network, boltzmann, legal_choices
+
+_CPU = torch.device("cpu")
+
+
+class Learner:
+    """Learners that share a config start from the same weights, and stay equal."""
+
+    def __init__(
+        self,
+        spec: GameSpec,
+        config: Config,
+        allreduce: Allreduce | None = None,
+        device: torch.device = _CPU,
+    ) -> None:
+        self.spec, self.config, self.device = spec, config, device
+        self.allreduce = allreduce or Alone()
+        self.layout = Layout(spec, config.network)
+        self.bf16 = uses_bf16(config.learner, device)
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(config.run.seed)
+            self.network = Network(spec, config.network).to(device)
+        self.parameters = list(self.network.parameters())
+        self.optimiser = torch.optim.Adam(self.parameters, eps=1e-6, fused=True)
+        self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
+        self.version = Version(0, 0)
+        self.samples = 0
+        self.skipped = 0
+
+    @property
+    def learning_rate(self) -> float:
+        learner, progress = self.config.learner, min(self.samples / self.config.run.samples, 1)
+        return learner.learning_rate * (1 - progress * (1 - learner.final_learning_rate_share))
+
+    def update(self, batch: np.ndarray, fresh: np.ndarray | None = None) -> dict[str, float] | None:
+        """Train on `batch`, joined with the other learners' batches, and return metrics.
+
+        `fresh` marks the sequences that count as new samples; the default is all. If anything is
+        not finite, every learner skips the update and returns None.
+        """
+        loss, sums = self.loss(batch)
+        lengths = batch["length"]
+        sums["steps"] = self._tensor(np.array([lengths.sum()], np.float32))
+        sums["samples"] = self._tensor(np.array([lengths[fresh].sum()], np.float32))
+        ages = self.version.update - batch["updates"].astype(np.float32)
+        in_use = np.arange(self.layout.steps) < lengths[:, None]
+        sums["lag"] = self._tensor(ages[in_use].sum(keepdims=True))
+
+        # Gradients are sums until here, so that learners with unequal batches weigh in rightly.
+        local = [*torch.autograd.grad(loss, self.parameters), *sums.values()]
+        flat = self.allreduce.sum(torch.cat([part.reshape(-1) for part in local]))
+        parts = flat.split([part.numel() for part in local])
+        totals = {name: part.tolist() for name, part in zip(sums, parts[-len(sums) :], strict=True)}
+        gradient = flat[: sum(p.numel() for p in self.parameters)].div_(totals["steps"][0])
+        norm = gradient.norm().item()
+        if not np.isfinite(norm):
+            self.skipped += 1
+            return None
+
+        gradient.mul_(min(self.config.learner.max_gradient_norm / max(norm, 1e-12), 1))
+        for parameter, part in zip(self.parameters, parts, strict=False):
+            parameter.grad = part.view_as(parameter)
+        self.optimiser.param_groups[0]["lr"] = self.learning_rate
+        self.optimiser.step()
+        self.version = self.version._replace(update=self.version.update + 1)
+        self.samples += int(totals["samples"][0])
+        return {"gradient_norm": norm, **self._averages(totals)}
+
+    def loss(self, batch: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
+        """The loss summed over the batch's steps, and sums for the metrics."""
+        config = self.config.learner
+        self.layout.clear_padding(batch)
+        frames = np.ascontiguousarray(opaque(batch["frames"]).T).view(self.spec.frame_dtype).ravel()
+        inputs = {name: self._tensor(x) for name, x in frame_inputs(self.spec, frames).items()}
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
+            logits, value, _ = self.network(inputs, self._tensor(batch["state"]).float())
+
+        values = value.detach().cpu().numpy().reshape(-1, len(batch))  # [time + 1, sequence]
+        advantages = generalised_advantage(
+            batch["rewards"].T,
+            values,
+            batch["length"],
+            batch["ending"],
+            config.discount,
+            config.gae_lambda,
+        )
+        advantage = self._per_frame(advantages.T)
+        valid = self._per_frame(np.arange(self.layout.steps) < batch["length"][:, None]).float()
+        error = (value - value.detach() - advantage) * valid  # the target is value + advantage
+        value_loss = error.square().sum()
+
+        acting = valid * self._tensor(frames["can_act"])
+        actions = self._per_frame(batch["actions"]).long()
+        temperature = self._tensor(np.tile(batch["temperature"], len(values)))
+        legal = [legal_choices(head, inputs, actions[0]) for head in self.spec.heads]
+        has_choice = torch.stack([mask.amax(0) for mask in legal])
+        loss, sums = policy_loss(
+            [boltzmann(x, mask, temperature) for x, mask in zip(logits, legal, strict=True)],
+            actions,
+            self._per_frame(batch["log_probs"]),
+            self._used_heads.index_select(1, actions[0]) * has_choice * acting,
+            self._normalised(advantage, acting),
+            config,
+        )
+        sums["value_loss"] = value_loss.detach()[None]
+        return loss + config.value_weight * value_loss, sums
+
+    def _tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def _per_frame(self, per_step: np.ndarray) -> Tensor:
+        """[sequence, time, ...] as [..., N], with zeros beside the extra, last frame."""
+        sequences, steps, *rest = per_step.shape
+        padded = np.zeros((*rest, steps + 1, sequences), per_step.dtype)
+        padded[..., :steps, :] = per_step.T
+        return self._tensor(padded).flatten(-2)
+
+    def _normalised(self, advantage: Tensor, acting: Tensor) -> Tensor:
+        """To mean 0 and deviation 1 over every learner's acting steps."""
+        moments = torch.stack([acting.sum(), advantage @ acting, advantage.square() @ acting])
+        count, total, squares = self.allreduce.sum(moments)
+        mean = total / count.clamp(min=1)
+        variance = (squares / count.clamp(min=1) - mean.square()).clamp(min=0)
+        return (advantage - mean) / (variance.sqrt() + 1e-5)
+
+    def _averages(self, totals: dict[str, list[float]]) -> dict[str, float]:
+        steps, used = totals["steps"][0], totals["used"]
+        entropies = zip(self.spec.heads, totals["entropy"], used, strict=True)
+        return {
+            **{name: totals[name][0] / steps for name in ("value_loss", "lag")},
+            **{name: sum(totals[name]) / max(sum(used), 1) for name in ("kl", "clipped", "floored")},
+            **{f"entropy/{head.name}": total / max(n, 1) for head, total, n in entropies},
+        }

@@ -1,0 +1,116 @@
+"""One encoder per observation field.
+
+Each takes the stored integers, batch first, and returns features with the batch last. Pooling,
+attention and softmax then run along long contiguous rows, which is what a CPU is fast at.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from moba_core.config import NetworkConfig
+from moba_core.spec import Field
+
+PATCH = 3
+
+
+def _as_floats(stored: Tensor) -> Tensor:
+    device = stored.device.type
+    dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
+    return stored.contiguous().to(dtype)
+
+
+class Mlp(nn.Module):
+    """Stored [N, feature] to [width, N], before the last ReLU."""
+
+    scale: Tensor
+
+    def __init__(self, scales: Sequence[float], widths: Sequence[int], bias: bool = True) -> None:
+        super().__init__()
+        self.register_buffer("scale", torch.tensor(scales))
+        self.layers = nn.ModuleList(
+            nn.Linear(a, b, bias) for a, b in pairwise([len(scales), *widths])
+        )
+
+    def forward(self, stored: Tensor) -> Tensor:
+        x = _as_floats(stored).T
+        for depth, layer in enumerate(self.layers):
+            # Scaling the few weights is cheaper than scaling the many inputs.
+            weight, x = (layer.weight, x.relu()) if depth else (layer.weight * self.scale, x)
+            x = weight @ x if layer.bias is None else torch.addmm(layer.bias[:, None], weight, x)
+        return x
+
+
+class _MaxPool(torch.autograd.Function):
+    """The maximum over units. Units that tie each get the whole gradient, to spare a pass."""
+
+    @staticmethod
+    def forward(ctx: Any, units: Tensor) -> Tensor:  # [width, unit, N]
+        peak = units.amax(1, keepdim=True)
+        ctx.save_for_backward(units, peak)
+        return peak.squeeze(1)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> Tensor:
+        units, peak = ctx.saved_tensors
+        return torch.eq(units, peak, out=torch.empty_like(units)).mul_(gradient[:, None])
+
+
+class UnitEncoder(nn.Module):
+    """An MLP shared by a type's units, split into a pooled representation and attention keys.
+
+    It has no bias: the `present` feature serves as one, and an empty row encodes to zeros.
+    """
+
+    def __init__(self, field: Field, config: NetworkConfig, has_keys: bool) -> None:
+        super().__init__()
+        self.rows = field.extent[0]
+        self.width = config.unit_width if self.rows > 1 else config.vector_layers[-1]
+        self.key_width = config.key_width if has_keys else 0
+        widths = [*config.unit_hidden, self.width + self.key_width]
+        self.mlp = Mlp([feature.scale for feature in field.features], widths, bias=False)
+
+    def forward(self, stored: Tensor) -> tuple[Tensor, Tensor | None]:
+        """[N, unit, feature] to [width, N] and keys [key, unit, N]."""
+        units = self.mlp(stored.transpose(0, 1).flatten(0, 1)).unflatten(1, (self.rows, -1))
+        keys = None
+        if self.key_width:
+            units, keys = units.split([self.width, self.key_width])
+        return units.squeeze(1) if self.rows == 1 else _MaxPool.apply(units), keys
+
+
+class VectorEncoder(nn.Module):
+    def __init__(self, field: Field, config: NetworkConfig) -> None:
+        super().__init__()
+        self.width = config.vector_layers[-1]
+        self.mlp = Mlp([feature.scale for feature in field.features], config.vector_layers)
+
+    def forward(self, stored: Tensor) -> tuple[Tensor, None]:
+        return self.mlp(stored), None
+
+
+class ImageEncoder(nn.Module):
+    """3x3 convolutions. The first has stride 3, so it is one matrix product over the patches."""
+
+    def __init__(self, field: Field, config: NetworkConfig) -> None:
+        super().__init__()
+        if any(size % PATCH for size in field.extent):
+            raise ValueError(f"the sides of image {field.name!r} must be multiples of {PATCH}")
+        channels = config.image_channels
+        self.rows, self.columns = (size // PATCH for size in field.extent)
+        self.width = channels[-1] * self.rows * self.columns
+        self.patches = Mlp([f.scale for f in field.features] * PATCH**2, channels[:1])
+        self.convolutions = nn.ModuleList(
+            nn.Conv2d(a, b, PATCH, padding="same") for a, b in pairwise(channels)
+        )
+
+    def forward(self, stored: Tensor) -> tuple[Tensor, None]:  # [N, height, width, channel]
+        grid = stored.reshape(stored.shape[0], self.rows, PATCH, self.columns, -1)
+        x = self.patches(grid.permute(1, 3, 0, 2, 4).flatten(3).flatten(0, 2))
+        x = x.unflatten(1, (self.rows, self.columns, -1))  # [channel, row, column, N]
+        for convolution in self.convolutions:
+            x = convolution(x.relu().permute(3, 0, 1, 2)).permute(1, 2, 3, 0)
+        return x.flatten(0, 2), None

@@ -1,0 +1,96 @@
+"""Encoders, LSTM, independent labels, target attention and the value."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from moba_core.config import NetworkConfig
+from moba_core.spec import GameSpec, Head
+from rl_learner.network.encoders import ImageEncoder, UnitEncoder, VectorEncoder
+
+MASKED = -1e9  # added to a logit; finite, so that a head with no legal choice gives no NaN
+
+
+class Output(NamedTuple):
+    logits: list[Tensor]  # per head, [choice, N], before masks and temperature
+    value: Tensor  # [N]
+    state: Tensor  # [batch, 2 * lstm], after the last step
+
+
+class Network(nn.Module):
+    """`inputs` maps `observation.<field>` to stored integers, [N, ...] with N = time * batch."""
+
+    def __init__(self, spec: GameSpec, config: NetworkConfig) -> None:
+        super().__init__()
+        self.spec = spec
+        pointed_at = {name for head in spec.heads for name in head.points_at}
+        encoders = [
+            UnitEncoder(field, config, field.name in pointed_at)
+            if field.kind == "units"
+            else (ImageEncoder if field.kind == "image" else VectorEncoder)(field, config)
+            for field in spec.fields
+        ]
+        self.encoders = nn.ModuleList(encoders)
+        self.join = nn.Linear(sum(encoder.width for encoder in encoders), config.lstm_width)
+        self.lstm = nn.LSTM(config.lstm_width, config.lstm_width)
+        # Per head its logits, or its attention's query; and last the value.
+        self._widths = [config.key_width if h.points_at else h.size for h in spec.heads] + [1]
+        self.outputs = nn.Linear(config.lstm_width, sum(self._widths))
+        self._initialise()
+
+    def _initialise(self) -> None:
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear | nn.Conv2d):
+                nn.init.orthogonal_(layer.weight, 0.01 if layer is self.outputs else 1.0)
+                if layer.bias is not None:
+                    nn.init.zeros_(layer.bias)
+
+    def forward(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
+        """Unroll sequences, time-major, from their starting states [batch, 2 * lstm]."""
+        x, keys = self._encode(inputs)
+        hidden, cell = (part[None].contiguous() for part in state.chunk(2, dim=1))
+        memory, (hidden, cell) = self.lstm(x.unflatten(0, (-1, len(state))), (hidden, cell))
+        return self._decide(x + memory.flatten(0, 1), keys, hidden[0], cell[0])
+
+    def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
+        """`forward` for one step, in the form that exports to plain matrix products."""
+        x, keys = self._encode(inputs)
+        lstm = self.lstm
+        weights = (lstm.weight_ih_l0, lstm.weight_hh_l0, lstm.bias_ih_l0, lstm.bias_hh_l0)
+        hidden, cell = torch.lstm_cell(x, state.chunk(2, dim=1), *weights)
+        return self._decide(x + hidden, keys, hidden, cell)
+
+    def _encode(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+        parts, keys = [], {}
+        for field, encoder in zip(self.spec.fields, self.encoders, strict=True):
+            part, keys[field.name] = encoder(inputs[f"observation.{field.name}"])
+            parts.append(part)
+        return self.join(torch.cat(parts).relu().T).relu(), keys
+
+    def _decide(self, x: Tensor, keys: dict[str, Tensor], hidden: Tensor, cell: Tensor) -> Output:
+        # In fp32 always: bf16 would round a value by more than most rewards.
+        with torch.autocast(x.device.type, enabled=False):
+            outputs = torch.addmm(self.outputs.bias[:, None], self.outputs.weight, x.float().T)
+        *logits, value = outputs.split(self._widths)
+        for index, head in enumerate(self.spec.heads):
+            if head.points_at:
+                units = torch.cat([keys[name] for name in head.points_at], dim=1).relu()
+                logits[index] = (units.float() * logits[index][:, None]).sum(0)
+        return Output(logits, value[0], torch.cat([hidden, cell], dim=1))
+
+
+def legal_choices(head: Head, inputs: Mapping[str, Tensor], button: Tensor | None) -> Tensor:
+    """A head's mask as 0 or 1, [choice, N], given each row's button [N]."""
+    mask = inputs[f"mask.{head.name}"]
+    if head.mask_per_button:
+        assert button is not None, "the button's own mask cannot depend on the button"
+        rows = torch.arange(mask.shape[0], device=mask.device) * mask.shape[1] + button
+        mask = mask.flatten(0, 1).index_select(0, rows)
+    return mask.T.contiguous().float()
+
+
+def boltzmann(logits: Tensor, legal: Tensor, temperature: Tensor) -> Tensor:
+    """Log-probabilities [choice, N] of the legal choices at temperatures [N]."""
+    return (logits / temperature + (1 - legal) * MASKED).log_softmax(0)
