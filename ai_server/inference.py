@@ -34,7 +34,6 @@ class Model:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The exporter has simplified the graph already, and a session lives for few steps.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])

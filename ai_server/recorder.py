@@ -1,5 +1,7 @@
 """Cutting many agents' steps into rollouts."""
 
+from collections import deque
+
 import numpy as np
 
 from moba_core.rollout import Ending, Layout, Version, opaque, ranges, rollout_ends
@@ -16,7 +18,7 @@ class Recorder:
         self._first = np.arange(agents) * self._depth
         self._sequence = self._first.copy()
         self._step = np.zeros(agents, np.intp)
-        self._done: list[np.ndarray] = []
+        self._done: deque[np.ndarray] = deque()
         self.waiting = 0
         """Sequences in finished rollouts that have not been taken."""
 
@@ -70,9 +72,15 @@ class Recorder:
 
     def take(self, sequences: int) -> np.ndarray:
         """The oldest whole rollouts that make up at least this many of the waiting sequences."""
-        batch = np.concatenate(self._done).view(self._layout.dtype)
-        ends = rollout_ends(batch)
-        cut = ends[np.searchsorted(ends, sequences)]
-        self._done, self.waiting = [opaque(batch[cut:])], len(batch) - cut
-        self._layout.clear_padding(batch[:cut])  # or it would carry older games' steps
-        return batch[:cut]
+        parts: list[np.ndarray] = []
+        while (missing := sequences - sum(map(len, parts))) > 0:
+            part = self._done.popleft()
+            if len(part) > missing:
+                ends = rollout_ends(part.view(self._layout.dtype))
+                part, rest = np.split(part, [ends[np.searchsorted(ends, missing)]])
+                self._done.appendleft(rest)
+            parts.append(part)
+        batch = np.concatenate(parts).view(self._layout.dtype)
+        self.waiting -= len(batch)
+        self._layout.clear_padding(batch)  # or it would carry older games' steps
+        return batch

@@ -8,8 +8,6 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 
-import moba_core
-
 Record: TypeAlias = Any
 """One element of a structured array, whose fields compiled code reads as attributes."""
 
@@ -20,8 +18,7 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
 def _source_digest() -> str:
-    folders = [Path(__file__).parent, Path(moba_core.__file__).parent]
-    sources = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
 
 

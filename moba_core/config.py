@@ -85,6 +85,8 @@ class ActorConfig(Table):
     """Of the Boltzmann distribution that actions are drawn from."""
     past_opponents: Share = 0.2
     """The share of games against a past model; the rest are against the latest."""
+    past_models: PositiveInt = 16
+    """How many of the newest snapshots a past opponent is drawn from."""
     rollout_steps: PositiveInt = 32
     """The longest rollout; a multiple of `network.sequence_steps`."""
     step_limit: NonNegativeInt = 0

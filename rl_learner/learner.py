@@ -30,6 +30,7 @@ class Learner:
         self.spec, self.config, self.device = spec, config, device
         self.allreduce = allreduce or Alone()
         self.layout = Layout(spec, config.network)
+        torch.set_num_threads(config.learner.threads)
         self.bf16 = uses_bf16(config.learner, device)
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.run.seed)

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from game_env.compiled import Record, kernel, rule
 from game_env.moba.masks import write_masks
 from game_env.moba.observe import observe
 from game_env.moba.orders import take_action
 from game_env.moba.rules import is_over, play_decision, start
-from game_env.moba.schema import Hero, Map, load_map
+from game_env.moba.schema import Hero, Map, load_hero, load_map
 from game_env.moba.spec import NAMED_FRAME, SPEC
 from game_env.moba.state import CRYSTAL, GAME, SCORE, TERMS, UNITS
 from game_env.moba.tables import build_rules
 from game_env.moba.vision import look
-from moba_core.config import RewardConfig
+from moba_core.config import Config, RewardConfig
 from moba_core.errors import UserError
 
 _HEAD_SIZES = np.array([head.size for head in SPEC.heads])
@@ -23,8 +24,8 @@ _HEAD_SIZES = np.array([head.size for head in SPEC.heads])
 class MobaGames:
     """`count` games between blue's and red's hero; see `game_env.batched.Games`.
 
-    Call `reset` before the first step. `delays` is each side's reaction delay, 0 or 1, and
-    `random_starts` the share of games that start from random positions.
+    Call `reset` before the first step. `delays` is the reaction delay, 0 or 1: one for all, per
+    side, or [game, side]. `random_starts` is the share of games that start from random positions.
     """
 
     spec = SPEC
@@ -36,7 +37,7 @@ class MobaGames:
         *,
         lane: Map | None = None,
         reward: RewardConfig | None = None,
-        delays: Sequence[int] = (1, 1),
+        delays: ArrayLike = 1,
         random_starts: float = 0.0,
     ) -> None:
         self.rules = build_rules(heroes, lane or load_map())
@@ -47,7 +48,7 @@ class MobaGames:
         self.outcomes = np.zeros((count, 2), np.int8)
         weights = reward or RewardConfig()
         self._weights = np.array([tuple(getattr(weights, term) for term in TERMS)], SCORE)
-        self._delays = delays
+        self._delays = np.broadcast_to(delays, (count, 2))
         self._random_starts = float(random_starts)
         self._named = self.frames.view(NAMED_FRAME)
         self._bytes = self.frames.view(np.uint8)
@@ -58,7 +59,7 @@ class MobaGames:
         games = self._all[games]
         self.state.view(np.uint8).reshape(len(self.state), -1)[games] = 0
         self.state["random"][games] = seeds
-        self.state["sides"]["delay"][games] = self._delays
+        self.state["sides"]["delay"][games] = self._delays[games]
         self.rewards[games] = self.outcomes[games] = self.finished[games] = 0
         _start(self.state, self.rules, games, self._random_starts)
         self.refresh(games)
@@ -81,6 +82,17 @@ class MobaGames:
         """Write these games' frames from `state`. Needed only after editing `state` by hand."""
         self._bytes[games] = 0
         _show(self.state, self.rules, games, self._named, self._ranks)
+
+
+def training_games(config: Config) -> MobaGames:
+    """One AI server's games."""
+    return MobaGames(
+        config.actor.games,
+        [load_hero(config.game.hero)] * 2,
+        reward=config.reward,
+        delays=config.game.reaction_delay,
+        random_starts=config.game.random_starts,
+    )
 
 
 @kernel

@@ -84,6 +84,8 @@ def cast_at_hero(
         flight = ability.windup + ability.delay + cells(enemy.distance) / ability.speed
         held = enemy.stunned * TICKS_PER_DECISION - TICKS_PER_DECISION
         lead = max(flight - max(held, 0), 0) * style.lead / spec.PER_SPEED
+        if mind.steady < style.lead_after:
+            lead = 0.0  # one who weaves is best met where they are
         lead_x = enemy.vx * lead + (2 * uniform(mind) - 1) * style.aim_error
         lead_y = enemy.vy * lead + (2 * uniform(mind) - 1) * style.aim_error
         x, y = cells(enemy.dx) + lead_x, cells(enemy.dy) + lead_y

@@ -9,6 +9,9 @@ MIND = record(
     level="i4",  # with power, what `effects.strength` needs to know
     power="f4",
     strafe="f4",  # -1 or 1
+    enemy_vx="i4",
+    enemy_vy="i4",
+    steady="i4",  # decisions for which the enemy has held its course
     going_home="?",
     dodging="?",
 )

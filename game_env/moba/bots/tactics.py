@@ -50,9 +50,13 @@ def _update_mind(frame: Record, mind: Record, style: Style, kit: Record) -> None
     mind.dodging = frame.threats[0].present and uniform(mind) < style.dodging
     if mind.strafe == 0 or uniform(mind) < 0.12:
         mind.strafe = 1 if uniform(mind) < 0.5 else -1
+    enemy = frame.enemy_hero[0]
+    turn = length(enemy.vx - mind.enemy_vx, enemy.vy - mind.enemy_vy)
+    mind.steady = mind.steady + 1 if turn < 0.5 * length(enemy.vx, enemy.vy) else 0
+    mind.enemy_vx, mind.enemy_vy = enemy.vx, enemy.vy
     health, at_home = share(me.health), place(me)[0] < -20
     enemy_gone = frame.state.enemy_respawn > 15
-    winning = frame.enemy_hero[0].present and health_lead(frame) > 0.1
+    winning = enemy.present and health_lead(frame) > 0.1
     if health < style.retreat_health * (0.5 if enemy_gone or winning else 1):
         mind.going_home = True
     elif health > (0.9 if at_home else style.retreat_health + 0.2):

@@ -1,0 +1,59 @@
+"""All roles in one process, called in turn."""
+
+import itertools
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+from ai_server.actor import Actor
+from dispatch.router import Router
+from game_env.batched import Games
+from memory_pool.reader import PoolReader
+from memory_pool.ring import PoolPlan, PoolWriter, Ring
+from moba_core.config import Config
+from moba_core.run_folder import RunFolder
+from moba_core.spec import GameSpec
+from moba_core.transport.wire import to_samples
+from rl_learner.hardware import choose_device
+from rl_learner.learner import Learner
+from rl_learner.publisher import Publisher, Release
+from rl_learner.trainer import Progress, Trainer
+
+
+def run_lockstep(
+    spec: GameSpec,
+    make_games: Callable[[Config], Games],
+    config: Config,
+    folder: RunFolder,
+    report: Callable[[dict[str, Any]], None],
+    should_stop: Callable[[], bool],
+) -> None:
+    learner = Learner(spec, config, device=choose_device(config.learner, 0, 1))
+    plan = PoolPlan.of(config, learner.layout)
+    ring = Ring(plan, bytearray(plan.dtype.itemsize))
+    pool, router = PoolWriter(ring), Router(config.dispatch)
+    publisher = Publisher(learner, folder, report)
+    releases: deque[Release] = deque()
+    trainer = Trainer(learner, PoolReader(ring, config.pool), releases.append, report)
+    publisher.publish(releases.popleft())
+    actors = itertools.cycle(
+        Actor(make_games(config), config, index, publisher.shelf.get)
+        for index in range(config.run.ai_servers)
+    )
+
+    try:
+        while (progress := trainer.step(should_stop())) != Progress.DONE:
+            while releases and releases[0].info.update + config.run.lag <= learner.version.update:
+                publisher.publish(releases.popleft())
+            if progress == Progress.STARVED:
+                actor = next(actors)
+                assert publisher.shelf.catalog is not None
+                actor.adopt(publisher.shelf.catalog)
+                router.accept(b"", to_samples(actor.play(), actor.layout))
+                router.grant(0)
+                for _, samples in router.deliveries():
+                    pool.receive(samples)
+                list(router.credits())  # with one caller, nobody else waits for them
+    finally:
+        for release in releases:
+            publisher.publish(release)

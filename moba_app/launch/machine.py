@@ -1,0 +1,61 @@
+"""Fitting a run to this machine."""
+
+import ctypes
+import multiprocessing
+import platform
+from concurrent.futures import ProcessPoolExecutor
+
+import joblib
+
+from moba_core.config import Config
+
+MAX_CPU_LEARNERS = 4
+MIN_LEARNER_BATCH = 1024  # below this, a learner spends its time on overhead
+CORES_PER_GPU_LEARNER = 2
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from handing each batch's buffers back, only to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+
+
+def usable_cores() -> int:
+    """Physical cores, within this process's affinity and its container's quota."""
+    return int(joblib.cpu_count(only_physical_cores=True))
+
+
+def sized(config: Config, cores: int, gpu: bool) -> Config:
+    """Fill in the numbers of learners and AI servers that were left at 0."""
+    run = config.run
+    if run.lockstep:
+        return config.changed("run.learners=1", f"run.ai_servers={run.ai_servers or 1}")
+    if gpu:
+        learners = run.learners or 1
+        ai_servers = cores - learners * CORES_PER_GPU_LEARNER
+    else:
+        # On a CPU, learning a sample costs about twice as much as playing it.
+        most = min(MAX_CPU_LEARNERS, config.learner.batch_samples // MIN_LEARNER_BATCH)
+        learners = run.learners or max(min(2 * cores // 3 // config.learner.threads, most), 1)
+        ai_servers = min(cores - learners, (learners * config.learner.threads + 1) // 2)
+    return config.changed(
+        f"run.learners={learners}", f"run.ai_servers={run.ai_servers or max(ai_servers, 1)}"
+    )
+
+
+def learns_on_gpu(config: Config) -> bool:
+    if config.learner.device != "auto":
+        return config.learner.device == "cuda"
+    # Asked in a passing process, so that the launcher does not hold torch for the whole run.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_has_gpu).result()
+
+
+def _has_gpu() -> bool:
+    from rl_learner.hardware import choose_device
+
+    return choose_device(Config().learner, 0, 1).type == "cuda"

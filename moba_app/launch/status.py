@@ -1,0 +1,75 @@
+"""Reading how far a run has come."""
+
+import fcntl
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from moba_core.errors import UserError
+from moba_core.run_folder import FORMAT_VERSION, RunFolder
+
+
+@dataclass
+class Status:
+    state: str
+    """running, finished, interrupted, failed, or killed if it ended without a word."""
+    target_samples: int
+    lstm_width: int
+    observation_size: int
+    samples: int = 0
+    updates: int = 0
+    skipped_updates: int = 0
+    parameters: int | None = None
+    device: str | None = None
+    precision: str | None = None
+    seconds: float = 0.0
+    samples_per_second: float | None = None
+    """Over the latest few seconds."""
+    cpu_seconds: float | None = None
+    """Of all processes, start-up included. Known when the run has ended."""
+    opponent: str | None = None
+    win_rate: float | None = None
+    model: str | None = None
+    error: str | None = None
+
+    def note(self, row: dict[str, Any]) -> None:
+        """Take in a row of `metrics.jsonl`."""
+        for name, value in row.items():
+            # A snapshot or a score may arrive after later training rows.
+            if name in vars(self) and (name != "samples" or row["kind"] == "train"):
+                setattr(self, name, value)
+
+
+def read_metrics(run: str | Path) -> list[dict[str, Any]]:
+    """Every whole row of a run's `metrics.jsonl`. A live run may be writing the last line."""
+    lines = RunFolder(Path(run).expanduser()).metrics.read_text(encoding="utf-8").split("\n")
+    return [json.loads(line) for line in lines[:-1] if line]
+
+
+def read_status(run: str | Path) -> Status:
+    """The state of a run, during or after it."""
+    folder = RunFolder(Path(run).expanduser())
+    if not folder.description.is_file():
+        raise UserError(f"{run}: not a run folder (it has no {folder.description.name})")
+    try:
+        about = json.loads(folder.description.read_text(encoding="utf-8"))
+        if about["format_version"] > FORMAT_VERSION:
+            raise UserError(f"{run}: made by a newer release of moba; upgrade to open it")
+        sizes = (about[name] for name in ("target_samples", "lstm_width", "observation_size"))
+        status = Status("running" if _is_locked(folder.metrics) else "killed", *sizes)
+        for row in read_metrics(run):
+            status.note(row)
+    except (OSError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
+        raise UserError(f"{run}: damaged run folder: {error}") from None
+    status.model = str(models[-1]) if (models := folder.models()) else None
+    return status
+
+
+def _is_locked(path: Path) -> bool:
+    with path.open() as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False

@@ -1,0 +1,75 @@
+"""The master learner's weights as model files, catalogs and snapshots on disk."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from torch import Tensor
+
+from moba_core.errors import RunError
+from moba_core.files import write_atomically
+from moba_core.model_file import ModelInfo
+from moba_core.run_folder import RunFolder
+from moba_core.shelf import Shelf, model_hash
+from moba_core.transport.messages_pb2 import Catalog
+from rl_learner.checkpoint import checkpoint_bytes
+from rl_learner.export import Exporter, copy_weights
+from rl_learner.learner import Learner
+
+KEPT_CHECKPOINTS = 3
+
+
+@dataclass(frozen=True)
+class Release:
+    """A private copy of a learner's weights. With a checkpoint, it is a snapshot."""
+
+    weights: dict[str, Tensor]
+    info: ModelInfo
+    checkpoint: bytes | None
+
+    @classmethod
+    def of(cls, learner: Learner, snapshot: bool) -> "Release":
+        weights, config = copy_weights(learner.network), learner.config
+        if not all(x.sum().isfinite() for x in weights.values()):
+            raise RunError("the weights are no longer finite; they were not published or saved")
+        info = ModelInfo(
+            spec=learner.spec,
+            hero=config.game.hero,
+            reaction_delay=config.game.reaction_delay,
+            state_width=2 * config.network.lstm_width,
+            samples=learner.samples,
+            **learner.version._asdict(),
+        )
+        return cls(weights, info, checkpoint_bytes(learner) if snapshot else None)
+
+
+class Publisher:
+    """Does the slow half of publishing. It reads only releases, so it can run beside training."""
+
+    def __init__(
+        self, learner: Learner, folder: RunFolder, report: Callable[[dict[str, Any]], None]
+    ) -> None:
+        self.shelf = Shelf()
+        self._exporter = Exporter(learner.network)
+        self._folder, self._report = folder, report
+        self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
+
+    def publish(self, release: Release) -> Catalog:
+        info = release.info
+        onnx = self._exporter.export(release.weights, info)
+        digest = model_hash(onnx)
+        if release.checkpoint:
+            self._save(info.samples, onnx, release.checkpoint)
+            self._past.append(digest)
+        catalog = Catalog(latest=digest, restart=info.restart, update=info.update, past=self._past)
+        self.shelf.put(digest, onnx)
+        self.shelf.offer(catalog)
+        return catalog
+
+    def _save(self, samples: int, onnx: bytes, checkpoint: bytes) -> None:
+        write_atomically(self._folder.checkpoint(samples), checkpoint)
+        write_atomically(self._folder.model(samples), onnx)
+        for old in self._folder.checkpoints()[:-KEPT_CHECKPOINTS]:
+            old.unlink()
+        self._report({"kind": "snapshot", "samples": samples})

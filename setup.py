@@ -1,0 +1,60 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGES = [
+    "ai_server",
+    "dispatch",
+    "game_env",
+    "memory_pool",
+    "moba_app",
+    "moba_core",
+    "rl_learner",
+]
+
+setup(
+    name="moba",
+    version="0.1.0.dev0",
+    description="Self-play reinforcement learning for a 1v1 MOBA, with dual-clip PPO",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
+    package_data={
+        "game_env.moba": ["data/*.toml", "data/heroes/*.toml"],
+        "moba_core": ["presets/*.toml"],
+        "moba_core.transport": ["*.pyi"],
+    },
+    install_requires=[
+        "joblib>=1.4,<2",
+        "lz4>=4.3,<5",
+        "numba>=0.68,<1",
+        "numpy>=2.2,<3",
+        "onnx>=1.24,<2",
+        "onnxruntime>=1.32,<2",
+        "onnxscript>=0.7,<1",
+        "protobuf>=7.35.1,<8",
+        "pydantic>=2.11,<3",
+        "pyzmq>=26,<28",
+        "rich>=14,<16",
+        "tensorboard>=2.20,<3",
+        "tomli-w>=1,<2",
+        "torch>=2.13,<2.14",
+        "typer>=0.37,<1",
+    ],
+    extras_require={
+        "dev": [
+            "grpcio-tools",
+            "hypothesis",
+            "import-linter",
+            "matplotlib",
+            "mypy",
+            "psutil",
+            "pytest",
+            "ruff",
+            "types-protobuf",
+        ]
+    },
+    entry_points={"console_scripts": ["moba = moba_app.cli.main:main"]},
+)
