@@ -4,7 +4,7 @@ from game_env.compiled import Record, rule
 from game_env.moba.effects import is_structure
 from game_env.moba.growth import earn
 from game_env.moba.movement import stop, within
-from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY, UNITS
+from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY
 
 EXPERIENCE_RADIUS = 10.0
 
@@ -20,7 +20,7 @@ def take_damage(side: Record, tick: int) -> int:
             hero.shield -= absorbed
             body.harm -= absorbed
     deaths = 0
-    for index in range(UNITS):
+    for index in range(side.used):
         unit = side.units[index]
         if unit.harm > 0:
             lost = min(unit.harm, unit.health)
@@ -40,7 +40,7 @@ def take_damage(side: Record, tick: int) -> int:
 def collect_bounties(side: Record, foe: Record, deaths: int, rules: Record, tick: int) -> None:
     """Pay `side` for the enemy's dead. A minion's gold needs the last hit."""
     body = side.units[HERO]
-    for index in range(UNITS):
+    for index in range(foe.used):
         if not deaths & (1 << index):
             continue
         dead = foe.units[index]

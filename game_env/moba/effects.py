@@ -2,7 +2,7 @@
 
 from game_env.compiled import Record, rule
 from game_env.moba.movement import stop, within
-from game_env.moba.state import ATTACK, CRYSTAL, FIRST_MINION, HERO, PASSIVE, TOWER, UNITS
+from game_env.moba.state import ATTACK, CRYSTAL, FIRST_MINION, HERO, PASSIVE, TOWER
 from game_env.moba.tables import DAMAGE, HASTE, HEAL, MARK, SHIELD, SLOW, STUN
 
 PROVOKE_TICKS = 30  # how long hurting a hero draws the tower's and the minions' fire
@@ -56,7 +56,7 @@ def help_caster(side: Record, effects: Record, tick: int) -> None:
 
 @rule
 def _is_escorted(side: Record, structure: Record) -> bool:
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, side.used):
         if side.units[index].alive and within(side.units[index], structure, ESCORT_RADIUS):
             return True
     return False

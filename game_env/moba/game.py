@@ -18,8 +18,6 @@ from game_env.moba.vision import look
 from moba_core.config import Config, RewardConfig
 from moba_core.errors import UserError
 
-_HEAD_SIZES = np.array([head.size for head in SPEC.heads])
-
 
 class MobaGames:
     """`count` games between blue's and red's hero; see `game_env.batched.Games`.
@@ -53,6 +51,7 @@ class MobaGames:
         self._named = self.frames.view(NAMED_FRAME)
         self._bytes = self.frames.view(np.uint8)
         self._ranks = np.zeros(UNITS, np.int32)
+        self._head_sizes = np.tile(np.array([h.size for h in SPEC.heads], np.uint64), (count, 2, 1))
         self._all = np.arange(count)
 
     def reset(self, games: np.ndarray, seeds: np.ndarray) -> None:
@@ -68,12 +67,13 @@ class MobaGames:
         expected = (*self.rewards.shape, len(SPEC.heads))
         if actions.shape != expected or actions.dtype.kind not in "iu":
             raise UserError(f"actions must be integers of shape {expected}")
-        if (outside := (actions < 0) | (actions >= _HEAD_SIZES)).any():
+        actions = np.ascontiguousarray(actions, np.int64)
+        if (outside := actions.view(np.uint64) >= self._head_sizes).any():  # negative ones too
             head = SPEC.heads[np.argwhere(outside)[0, -1]]
             raise UserError(f"{head.name} must be from 0 to {head.size - 1}")
         playing = np.flatnonzero(~self.finished)
         self.rewards[:] = 0
-        _play(self.state, self.rules, playing, np.ascontiguousarray(actions, np.int16), self._named)
+        _play(self.state, self.rules, playing, actions, self._named)
         _pay(self.state, self.rules, playing, self._weights, self.rewards, self.finished,
              self.outcomes)  # fmt: skip
         self.refresh(playing)

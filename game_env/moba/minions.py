@@ -32,6 +32,7 @@ def _spawn(game: Record, s: int, rules: Record, kind: int, place: int, y: float)
         # A slot rests for a second, so that no order meant for the dead one finds the new one.
         if minion.alive or (minion.died_at and game.tick < minion.died_at + TICKS_PER_SECOND):
             continue
+        side.used = max(side.used, index + 1)
         minion.alive, minion.kind, minion.radius, minion.target = True, kind, RADIUS, NOBODY
         minion.x = (rules.kinds[CRYSTAL].x + 3 - place * SPACING) * side.facing
         minion.y = minion.lane_y = y
@@ -59,8 +60,7 @@ def send_wave(game: Record, rules: Record) -> None:
 def _can_fight(minion: Record, foe: Record, index: int, reach: float) -> bool:
     enemy = foe.units[index]
     return (
-        enemy.visible
-        and within(minion, enemy, NOTICE + enemy.radius)
+        enemy.visible & within(minion, enemy, NOTICE + enemy.radius)
         and can_be_hurt(foe, index)
         and abs(enemy.y) < LANE_EDGE + reach + enemy.radius
     )
@@ -75,7 +75,7 @@ def _choose_target(minion: Record, foe: Record, reach: float, tick: int) -> int:
     if minion.target > HERO and _can_fight(minion, foe, minion.target, reach):
         return minion.target
     best, nearest = HERO if hero_near else NOBODY, 1e9
-    for index in range(HERO + 1, UNITS):
+    for index in range(HERO + 1, foe.used):
         if _can_fight(minion, foe, index, reach) and distance(minion, foe.units[index]) < nearest:
             best, nearest = index, distance(minion, foe.units[index])
     return best
@@ -83,7 +83,9 @@ def _choose_target(minion: Record, foe: Record, reach: float, tick: int) -> int:
 
 @rule
 def command_minions(side: Record, foe: Record, rules: Record, tick: int) -> None:
-    for index in range(FIRST_MINION, UNITS):
+    while side.used > FIRST_MINION and not side.units[side.used - 1].alive:
+        side.used -= 1
+    for index in range(FIRST_MINION, side.used):
         minion = side.units[index]
         if not minion.alive or tick < minion.stunned_until:
             continue

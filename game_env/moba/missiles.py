@@ -5,7 +5,7 @@ from math import ceil
 from game_env.compiled import Record, rule
 from game_env.moba.effects import can_be_hurt, is_structure, strike
 from game_env.moba.movement import distance, steer, stop, within
-from game_env.moba.state import HERO, MISSILES, NOBODY, UNITS
+from game_env.moba.state import HERO, MISSILES, NOBODY
 from game_env.moba.tables import AREA, LOCKED, PROJECTILE
 
 
@@ -17,6 +17,7 @@ def launch(side: Record, ability: Record, tick: int) -> None:
         missile = side.missiles[index]
         if missile.active:
             continue
+        side.flying += 1
         missile.active, missile.struck = True, 0
         missile.button, missile.target = hero.casting, hero.cast_target
         missile.x, missile.y = body.x, body.y
@@ -45,7 +46,7 @@ def _touches(missile: Record, foe: Record, index: int, ability: Record) -> bool:
 @rule
 def _first_touched(missile: Record, foe: Record, ability: Record) -> int:
     first, nearest = NOBODY, 1e9
-    for index in range(UNITS):
+    for index in range(foe.used):
         if _touches(missile, foe, index, ability) and distance(missile, foe.units[index]) < nearest:
             first, nearest = index, distance(missile, foe.units[index])
     return first
@@ -71,7 +72,7 @@ def _advance(missile: Record, foe: Record, ability: Record, tick: int) -> int:
         if first != NOBODY:
             hits, missile.active = 1 << first, False
     elif ability.delivery == PROJECTILE or not missile.active:
-        for index in range(UNITS):
+        for index in range(foe.used):
             if _touches(missile, foe, index, ability):
                 hits |= 1 << index
     missile.struck |= hits
@@ -81,10 +82,11 @@ def _advance(missile: Record, foe: Record, ability: Record, tick: int) -> int:
 @rule
 def fly_missiles(side: Record, foe: Record, rules: Record, tick: int) -> None:
     kit = rules.kits[side.hero.kit]
-    for slot in range(MISSILES):
+    for slot in range(MISSILES if side.flying else 0):
         missile = side.missiles[slot]
         if missile.active:
             hits = _advance(missile, foe, kit.abilities[missile.button], tick)
-            for index in range(UNITS if hits else 0):
+            side.flying -= not missile.active
+            for index in range(foe.used if hits else 0):
                 if hits & (1 << index):
                     strike(side, foe.units[index], kit, missile.button, tick)

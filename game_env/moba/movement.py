@@ -3,7 +3,7 @@
 from math import sqrt
 
 from game_env.compiled import Record, rule
-from game_env.moba.state import FIRST_MINION, HERO, UNITS
+from game_env.moba.state import FIRST_MINION, HERO
 from game_env.moba.tables import GRID_COLUMNS, GRID_ROWS, WALL
 
 
@@ -57,7 +57,7 @@ def move_units(side: Record, rules: Record) -> None:
     if terrain_at(rules, body.x, body.y + body.vy) == WALL:
         body.vy = 0
     body.y += body.vy
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, side.used):
         minion = side.units[index]
         minion.x += minion.vx
         minion.y += minion.vy

@@ -111,7 +111,7 @@ def _write_minions(
     """Show `owner`'s minions nearest first. `ranks` is scratch space, int32 [UNITS]."""
     body = side.units[HERO]
     shown = 0
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, owner.used):
         minion = owner.units[index]
         if minion.visible if hostile else minion.alive:
             # One number sorts by distance and still tells which unit it was.
@@ -147,7 +147,7 @@ def _write_structures(
         row.crystal, row.active = kind == CRYSTAL, kind == guard_index(owner)
         row.targets_hero, row.targets_minion = structure.target == HERO, structure.target > HERO
         if row.targets_minion or row.targets_hero:
-            for index in range(FIRST_MINION, UNITS):
+            for index in range(FIRST_MINION, rival.used):
                 minion = rival.units[index]
                 near = minion.alive and within(minion, structure, rules.kinds[kind].reach)
                 row.minions_near += near
@@ -158,7 +158,7 @@ def _write_threats(rows: np.ndarray, side: Record, foe: Record, rules: Record, t
     """Show the enemy's projectiles and areas that could be dodged."""
     body = side.units[HERO]
     shown = 0
-    for slot in range(MISSILES):
+    for slot in range(MISSILES if foe.flying else 0):
         missile = foe.missiles[slot]
         if not (missile.active and body.alive and within(missile, body, HERO_SIGHT)):
             continue
@@ -189,7 +189,7 @@ def _write_image(image: np.ndarray, side: Record, foe: Record, rules: Record) ->
     for y in range(spec.IMAGE_SIZE):
         for x in range(spec.IMAGE_SIZE):
             image[y, x].terrain = rules.terrain[first_row + y, first_column + x]
-    for index in range(UNITS):
+    for index in range(foe.used):
         unit = foe.units[index]
         if unit.visible and (index == HERO or index >= FIRST_MINION):
             x, y = floor(unit.x * side.facing) - left, floor(unit.y) - top
@@ -220,7 +220,7 @@ def _write_progress(state: Record, side: Record, foe: Record, game: Record, rule
 def _write_situation(state: Record, side: Record, game: Record, rules: Record) -> None:
     body, seen, pending = side.units[HERO], side.last_seen, side.pending
     front = rules.kinds[CRYSTAL].x
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, side.used):
         if side.units[index].alive:
             front = max(front, side.units[index].x * side.facing)
     state.wave_front = _byte(front * spec.PER_MAP_CELL)

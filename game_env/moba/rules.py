@@ -11,7 +11,7 @@ from game_env.moba.missiles import fly_missiles
 from game_env.moba.movement import length, move_units, terrain_at
 from game_env.moba.orders import clear, obey
 from game_env.moba.recovery import offer_pickup, recover, respawn
-from game_env.moba.state import CRYSTAL, HERO, NOBODY, TICKS_PER_DECISION, TOWER
+from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY, TICKS_PER_DECISION, TOWER
 from game_env.moba.structures import defend
 from game_env.moba.tables import WALL
 
@@ -26,7 +26,7 @@ def _set_up(side: Record, rules: Record) -> None:
     hero.level, hero.speed = 1, kit.speed
     hero.mana = hero.max_mana = kit.mana
     body.health = body.max_health = kit.health
-    body.radius = HERO_RADIUS
+    body.radius, side.used = HERO_RADIUS, FIRST_MINION
     respawn(side, rules)
     grow(side, rules)
     clear(side.pending)

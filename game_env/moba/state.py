@@ -118,6 +118,8 @@ SCORE = record(**dict.fromkeys(TERMS, "f8"))
 
 SIDE = record(
     units=(UNIT, UNITS),
+    used="i4",  # no unit at this index or beyond is alive
+    flying="i4",  # active missiles
     hero=HERO_STATE,
     missiles=(MISSILE, MISSILES),
     order=ORDER,

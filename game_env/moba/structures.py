@@ -2,7 +2,7 @@
 
 from game_env.compiled import Record, rule
 from game_env.moba.movement import distance, within
-from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY, TOWER, UNITS
+from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY, TOWER
 
 STREAK_BONUS = 0.35  # extra damage for each earlier shot in a row at the hero
 MAX_STREAK = 4
@@ -27,7 +27,7 @@ def _choose_target(guard: Record, foe: Record, reach: float, tick: int) -> int:
     if guard.target != NOBODY and _covers(guard, foe.units[guard.target], reach):
         return guard.target
     best, nearest = HERO if hero_near else NOBODY, 1e9
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, foe.used):
         minion = foe.units[index]
         if _covers(guard, minion, reach) and distance(guard, minion) < nearest:
             best, nearest = index, distance(guard, minion)

@@ -2,7 +2,7 @@
 
 from game_env.compiled import Record, rule
 from game_env.moba.movement import terrain_at, within
-from game_env.moba.state import FIRST_MINION, HERO, UNITS
+from game_env.moba.state import FIRST_MINION, HERO
 from game_env.moba.tables import BUSH
 
 HERO_SIGHT = 10.5
@@ -15,7 +15,7 @@ REVEAL_TICKS = 30  # using an ability gives a hero away for this long
 @rule
 def in_sight(side: Record, thing: Record) -> bool:
     """Whether any living unit of `side` is near enough to see something in the open."""
-    for index in range(UNITS):
+    for index in range(side.used):
         sight = MINION_SIGHT
         if index < FIRST_MINION:
             sight = HERO_SIGHT if index == HERO else STRUCTURE_SIGHT
@@ -27,7 +27,7 @@ def in_sight(side: Record, thing: Record) -> bool:
 @rule
 def look(side: Record, foe: Record, rules: Record, tick: int) -> None:
     """Decide which of the enemy's units `side` can see. Structures are always known."""
-    for index in range(FIRST_MINION, UNITS):
+    for index in range(FIRST_MINION, foe.used):
         minion = foe.units[index]
         minion.visible = minion.alive and in_sight(side, minion)
 

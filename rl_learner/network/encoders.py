@@ -93,7 +93,9 @@ class VectorEncoder(nn.Module):
 
 
 class ImageEncoder(nn.Module):
-    """3x3 convolutions. The first has stride 3, so it is one matrix product over the patches."""
+    """3x3 convolutions. The first has stride 3, which makes it one matrix product."""
+
+    scale: Tensor
 
     def __init__(self, field: Field, config: NetworkConfig) -> None:
         super().__init__()
@@ -102,15 +104,21 @@ class ImageEncoder(nn.Module):
         channels = config.image_channels
         self.rows, self.columns = (size // PATCH for size in field.extent)
         self.width = channels[-1] * self.rows * self.columns
-        self.patches = Mlp([f.scale for f in field.features] * PATCH**2, channels[:1])
+        self.register_buffer("scale", torch.tensor([feature.scale for feature in field.features]))
+        self.first = nn.Conv2d(len(field.features), channels[0], PATCH, stride=PATCH)
         self.convolutions = nn.ModuleList(
             nn.Conv2d(a, b, PATCH, padding="same") for a, b in pairwise(channels)
         )
 
     def forward(self, stored: Tensor) -> tuple[Tensor, None]:  # [N, height, width, channel]
-        grid = stored.reshape(stored.shape[0], self.rows, PATCH, self.columns, -1)
-        x = self.patches(grid.permute(1, 3, 0, 2, 4).flatten(3).flatten(0, 2))
-        x = x.unflatten(1, (self.rows, self.columns, -1))  # [channel, row, column, N]
+        # Repeating the kernel along a band of three pixel rows spares gathering small patches.
+        kernel = self.first.weight.permute(0, 2, 3, 1) * self.scale  # [out, 3, 3, in]
+        places = torch.eye(self.columns, device=stored.device)[:, None, :, None, None]
+        weight = (kernel[:, None, :, None] * places).flatten(2).flatten(0, 1)
+        bands = stored.flatten(1).unflatten(1, (self.rows, -1)).transpose(0, 1)
+        x = weight @ _as_floats(bands).flatten(0, 1).T
+        x = x.view(len(kernel), self.columns, self.rows, -1)  # [channel, column, row, N]
+        x = x + self.first.bias.to(x.dtype).view(-1, 1, 1, 1)
         for convolution in self.convolutions:
             x = convolution(x.relu().permute(3, 0, 1, 2)).permute(1, 2, 3, 0)
         return x.flatten(0, 2), None

@@ -35,15 +35,16 @@ class Network(nn.Module):
         self.encoders = nn.ModuleList(encoders)
         self.join = nn.Linear(sum(encoder.width for encoder in encoders), config.lstm_width)
         self.lstm = nn.LSTM(config.lstm_width, config.lstm_width)
-        # Per head its logits, or its attention's query; and last the value.
-        self._widths = [config.key_width if h.points_at else h.size for h in spec.heads] + [1]
-        self.outputs = nn.Linear(config.lstm_width, sum(self._widths))
+        # Per head its logits, or its attention's query.
+        self._widths = [config.key_width if h.points_at else h.size for h in spec.heads]
+        self.labels = nn.Linear(config.lstm_width, sum(self._widths))
+        self.value = nn.Linear(config.lstm_width, 1)
         self._initialise()
 
     def _initialise(self) -> None:
         for layer in self.modules():
             if isinstance(layer, nn.Linear | nn.Conv2d):
-                nn.init.orthogonal_(layer.weight, 0.01 if layer is self.outputs else 1.0)
+                nn.init.orthogonal_(layer.weight, 0.01 if layer in (self.labels, self.value) else 1)
                 if layer.bias is not None:
                     nn.init.zeros_(layer.bias)
 
@@ -67,18 +68,18 @@ class Network(nn.Module):
         for field, encoder in zip(self.spec.fields, self.encoders, strict=True):
             part, keys[field.name] = encoder(inputs[f"observation.{field.name}"])
             parts.append(part)
-        return self.join(torch.cat(parts).relu().T).relu(), keys
+        return self.join(torch.cat(parts).relu_().T).relu_(), keys
 
     def _decide(self, x: Tensor, keys: dict[str, Tensor], hidden: Tensor, cell: Tensor) -> Output:
+        logits = list(self.labels(x).float().T.contiguous().split(self._widths))
         # In fp32 always: bf16 would round a value by more than most rewards.
         with torch.autocast(x.device.type, enabled=False):
-            outputs = torch.addmm(self.outputs.bias[:, None], self.outputs.weight, x.float().T)
-        *logits, value = outputs.split(self._widths)
+            value = torch.addmm(self.value.bias, self.value.weight, x.float().T)[0]
         for index, head in enumerate(self.spec.heads):
             if head.points_at:
                 units = torch.cat([keys[name] for name in head.points_at], dim=1).relu()
                 logits[index] = (units.float() * logits[index][:, None]).sum(0)
-        return Output(logits, value[0], torch.cat([hidden, cell], dim=1))
+        return Output(logits, value, torch.cat([hidden, cell], dim=1))
 
 
 def legal_choices(head: Head, inputs: Mapping[str, Tensor], button: Tensor | None) -> Tensor:

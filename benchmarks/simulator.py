@@ -1,0 +1,44 @@
+"""Hero-steps per CPU-second of the laptop preset's simulator, with observations and masks.
+
+Two hard bots play whole games, which restart as they end. Only `step` and `reset` are timed.
+"""
+
+import statistics
+import sys
+import time
+
+import numpy as np
+
+from game_env.moba.bots.bot import Bot
+from game_env.moba.bots.styles import STYLES
+from game_env.moba.game import training_games
+from game_env.moba.schema import load_hero
+from moba_core.config import load_config
+from moba_core.rollout import opaque
+
+DECISIONS = 3000
+SEEDS = range(5)
+
+
+def measure(settings: list[str], seed: int, decisions: int) -> float:
+    config = load_config(settings=settings)
+    games, rng = training_games(config), np.random.default_rng(seed)
+    count = config.actor.games
+    bots = Bot(STYLES["hard"], load_hero(config.game.hero), rng.integers(2**63, size=2 * count))
+    agents, seconds = np.arange(2 * count), 0.0
+    for _ in range(decisions):
+        began = time.process_time()
+        if len(over := np.flatnonzero(games.finished)):
+            games.reset(over, rng.integers(2**63, size=len(over)))
+        seconds += time.process_time() - began
+        actions = bots.act(opaque(games.frames).ravel(), agents).reshape(count, 2, -1)
+        began = time.process_time()
+        games.step(actions)
+        seconds += time.process_time() - began
+    return 2 * count * decisions / seconds
+
+
+if __name__ == "__main__":
+    measure(sys.argv[1:], 0, 1)  # compiles
+    rates = sorted(measure(sys.argv[1:], seed, DECISIONS) for seed in SEEDS)
+    print(f"median {statistics.median(rates):,.0f} (from {rates[0]:,.0f} to {rates[-1]:,.0f})")
