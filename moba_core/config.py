@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from math import inf
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -34,15 +35,15 @@ class RunConfig(Table):
     """Call the roles in turn in one process, so that a seed repeats exactly."""
     lag: NonNegativeInt = 0
     """In lockstep, hold each published model back for exactly this many updates."""
-    ai_servers: NonNegativeInt = 0
+    ai_servers: int = Field(0, ge=0, le=1024)
     """AI server processes; 0 sizes it to the cores."""
-    learners: NonNegativeInt = 0
+    learners: int = Field(0, ge=0, le=64)
     """Learner processes, each with its own pool; 0 sizes it to the cores."""
     snapshot_samples: PositiveInt = 2_000_000
     """Samples between snapshots: a checkpoint, a model file and a new past opponent."""
     eval_against: str = "bot:normal"
     """The player that each snapshot is scored against. These games are never trained on."""
-    eval_games: int = Field(64, ge=0, multiple_of=2)
+    eval_games: int = Field(64, ge=0, le=10_000, multiple_of=2)
     """Games per snapshot for that score; 0 turns it off."""
 
 
@@ -79,7 +80,7 @@ class RewardConfig(Table):
 
 
 class ActorConfig(Table):
-    games: PositiveInt = 128
+    games: int = Field(128, gt=0, le=65_536)
     """Games that each AI server plays at once."""
     temperature: float = Field(1.0, ge=0.01, le=100)
     """Of the Boltzmann distribution that actions are drawn from."""
@@ -87,11 +88,11 @@ class ActorConfig(Table):
     """The share of games against a past model; the rest are against the latest."""
     past_models: PositiveInt = 16
     """How many of the newest snapshots a past opponent is drawn from."""
-    rollout_steps: PositiveInt = 32
+    rollout_steps: int = Field(32, gt=0, le=16_384)
     """The longest rollout; a multiple of `network.sequence_steps`."""
     step_limit: NonNegativeInt = 0
     """Cut training games after this many decisions; 0 means play to the end."""
-    message_samples: PositiveInt = 2048
+    message_samples: int = Field(2048, gt=0, le=65_536)
     """Samples that an AI server gathers before it ships them."""
 
 
@@ -101,7 +102,7 @@ class DispatchConfig(Table):
 
 
 class PoolConfig(Table):
-    backlog: float = Field(1.5, ge=1)
+    backlog: float = Field(1.5, ge=1, le=1000)
     """A pool takes no more samples while it holds this many batches still to be used."""
     max_reuse: PositiveInt = 1
     """Updates that one sample may enter."""
@@ -122,28 +123,30 @@ class NetworkConfig(Table):
     """The game state's MLP. Its last width is also the representation of a hero."""
     image_channels: tuple[PositiveInt, ...] = Field((4,), min_length=1)
     """The image's 3x3 convolutions. The first has stride 3."""
-    lstm_width: PositiveInt = 128
+    lstm_width: int = Field(128, gt=0, le=4096)
     """The LSTM, and the layer before it."""
-    sequence_steps: PositiveInt = 16
+    sequence_steps: int = Field(16, gt=0, le=1024)
     """Steps that gradients flow back through the LSTM."""
 
 
 class LearnerConfig(Table):
-    batch_samples: PositiveInt = 4096
+    batch_samples: int = Field(4096, gt=0, le=2**22)
     """Steps per update, over all learners together."""
-    learning_rate: NonNegativeFloat = 1e-3
-    """Adam's step size at the start."""
+    optimiser: Literal["muon", "adam"] = "muon"
+    """`muon` takes the hidden matrices, and leaves the rest to Adam."""
+    learning_rate: NonNegativeFloat = 2e-3
+    """The step size at the start."""
     final_learning_rate_share: Share = 0.05
     """The step size falls linearly to this share of it at `run.samples`."""
-    discount: Share = 0.995
+    discount: Share = 0.99
     """Gamma, per decision."""
-    gae_lambda: Share = 0.95
+    gae_lambda: Share = 0.9
     """GAE's lambda."""
     clip: float = Field(0.2, gt=0, lt=1)
     """PPO's epsilon."""
     dual_clip: float | Literal[False] = 3.0
     """The floor c, above 1; false is plain PPO."""
-    value_weight: NonNegativeFloat = 0.5
+    value_weight: NonNegativeFloat = 0.1
     """Of the squared error of the value."""
     entropy_weight: NonNegativeFloat = 0.01
     """Of the entropy bonus, summed over the heads in use."""
@@ -158,15 +161,15 @@ class LearnerConfig(Table):
     threads: PositiveInt = 1
     """CPU threads of each learner."""
 
-    @field_validator("dual_clip")
+    @field_validator("dual_clip", mode="before")
     @classmethod
-    def _floor_above_one(cls, floor: float) -> float:
-        if floor is not False and floor <= 1:
+    def _floor_above_one(cls, floor: object) -> object:
+        if floor is not False and not (isinstance(floor, int | float) and 1 < floor < inf):
             raise ValueError("must be above 1, or false for plain PPO")
         return floor
 
 
-class Config(Table):
+class _Sections(Table):
     run: RunConfig = RunConfig()
     game: GameConfig = GameConfig()
     reward: RewardConfig = RewardConfig()
@@ -176,6 +179,8 @@ class Config(Table):
     network: NetworkConfig = NetworkConfig()
     learner: LearnerConfig = LearnerConfig()
 
+
+class Config(_Sections):
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
         steps = self.network.sequence_steps
@@ -196,10 +201,7 @@ class Config(Table):
 
     def changed(self, *settings: str) -> "Config":
         """A copy with `section.key=value` settings applied."""
-        values = self.model_dump()
-        for setting in settings:
-            _merge(values, _parse_setting(setting))
-        return validate(Config, values, "settings")
+        return _layered(self.model_dump(), [], settings)
 
 
 def load_config(
@@ -210,13 +212,17 @@ def load_config(
     if preset.lower() not in presets:
         raise UserError(f"unknown preset {preset!r}; choose from {', '.join(sorted(presets))}")
     values = read_toml(presets[preset.lower()])
-    sources = []
-    if file is not None:
-        _merge(values, read_toml(file))
-        sources.append(str(file))
-    for setting in settings:
-        _merge(values, _parse_setting(setting))
-    return validate(Config, values, " or ".join([*sources, "settings"] if settings else sources))
+    layers = [(str(file), read_toml(file.expanduser()))] if file else []
+    return _layered(values, layers, settings)
+
+
+def _layered(
+    values: dict[str, Any], layers: list[tuple[str, dict[str, Any]]], settings: Iterable[str]
+) -> Config:
+    for source, changes in [*layers, *(("settings", _parse_setting(s)) for s in settings)]:
+        validate(_Sections, changes, source)  # alone, so that a mistake names its own source
+        _merge(values, changes)
+    return validate(Config, values, "settings")
 
 
 def _parse_setting(setting: str) -> dict[str, Any]:

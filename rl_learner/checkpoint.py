@@ -20,7 +20,7 @@ def checkpoint_bytes(learner: Learner) -> bytes:
             "format_version": FORMAT_VERSION,
             "spec": learner.spec.model_dump_json(),
             "network": learner.network.state_dict(),
-            "optimiser": learner.optimiser.state_dict(),
+            "optimisers": [optimiser.state_dict() for optimiser in learner.optimisers],
             "version": tuple(learner.version),
             "samples": learner.samples,
             "skipped": learner.skipped,
@@ -38,6 +38,7 @@ def restore(learner: Learner, path: Path) -> None:
     if saved["spec"] != learner.spec.model_dump_json():
         raise UserError(f"{path}: made for another game, or another version of its rules")
     learner.network.load_state_dict(saved["network"])
-    learner.optimiser.load_state_dict(saved["optimiser"])
+    for optimiser, state in zip(learner.optimisers, saved["optimisers"], strict=True):
+        optimiser.load_state_dict(state)
     learner.version = Version(*saved["version"])
     learner.samples, learner.skipped = saved["samples"], saved["skipped"]

@@ -28,7 +28,9 @@ class _Sampler(nn.Module):
         gumbel = -(-inputs["noise"].T.clamp(1e-20, 1 - 1e-7).log()).log()
         actions: list[Tensor] = []
         chosen, attention = [], []
-        for head, x, noise in zip(heads, logits, gumbel.split([h.size for h in heads]), strict=True):
+        for head, x, noise in zip(
+            heads, logits, gumbel.split([h.size for h in heads]), strict=True
+        ):
             legal = legal_choices(head, inputs, actions[0][0] if actions else None)
             log_probs = boltzmann(x, legal, inputs["temperature"])
             actions.append((log_probs + noise).argmax(0, keepdim=True))

@@ -13,6 +13,7 @@ from rl_learner.hardware import uses_bf16
 from rl_learner.losses import generalised_advantage
 from rl_learner.losses.ppo import policy_loss
 from rl_learner.network.policy import Network, boltzmann, legal_choices
+from rl_learner.optimiser import make_optimisers
 
 _CPU = torch.device("cpu")
 
@@ -36,7 +37,7 @@ class Learner:
             torch.manual_seed(config.run.seed)
             self.network = Network(spec, config.network).to(device)
         self.parameters = list(self.network.parameters())
-        self.optimiser = torch.optim.Adam(self.parameters, eps=1e-6, fused=True)
+        self.optimisers = make_optimisers(self.network, config.learner, self.bf16)
         self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
         self.version = Version(0, 0)
         self.samples = 0
@@ -75,8 +76,9 @@ class Learner:
         gradient.mul_(min(self.config.learner.max_gradient_norm / max(norm, 1e-12), 1))
         for parameter, part in zip(self.parameters, parts, strict=False):
             parameter.grad = part.view_as(parameter)
-        self.optimiser.param_groups[0]["lr"] = self.learning_rate
-        self.optimiser.step()
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.learning_rate
+            optimiser.step()
         self.version = self.version._replace(update=self.version.update + 1)
         self.samples += int(totals["samples"][0])
         return {"gradient_norm": norm, **self._averages(totals)}
@@ -143,6 +145,8 @@ class Learner:
         entropies = zip(self.spec.heads, totals["entropy"], used, strict=True)
         return {
             **{name: totals[name][0] / steps for name in ("value_loss", "lag")},
-            **{name: sum(totals[name]) / max(sum(used), 1) for name in ("kl", "clipped", "floored")},
+            **{
+                name: sum(totals[name]) / max(sum(used), 1) for name in ("kl", "clipped", "floored")
+            },
             **{f"entropy/{head.name}": total / max(n, 1) for head, total, n in entropies},
         }

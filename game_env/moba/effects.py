@@ -26,7 +26,7 @@ def total_damage(effects: Record, hero: Record) -> float:
 
 @rule
 def is_structure(index: int) -> bool:
-    return index == TOWER or index == CRYSTAL
+    return TOWER <= index <= CRYSTAL
 
 
 @rule

@@ -53,7 +53,9 @@ def evaluate(
     rng = np.random.default_rng(seed)
     sizes = [min(GAMES_AT_ONCE, games - done) for done in range(0, games, GAMES_AT_ONCE)]
     # [pair, 2]: the first player's outcome as blue, then as red
-    outcomes = np.concatenate([_play_pairs(entrants, size // 2, rng, on_finished) for size in sizes])
+    outcomes = np.concatenate(
+        [_play_pairs(entrants, size // 2, rng, on_finished) for size in sizes]
+    )
     blue = outcomes * (1, -1)
     return Score(
         games=games,

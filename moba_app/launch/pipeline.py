@@ -39,7 +39,9 @@ def run_pipeline(
         cleanup.callback(control.close)
 
         def start(name: str, target: str, *arguments: Any) -> Role:
-            role = Role(name, folder.log(name), f"{target}.serve:serve", *arguments)
+            role = Role(
+                name, folder.log(name), addresses.folder, f"{target}.serve:serve", arguments
+            )
             cleanup.callback(role.kill)
             return role
 

@@ -5,6 +5,7 @@ import multiprocessing
 import multiprocessing.resource_tracker
 import os
 import pkgutil
+import shutil
 import signal
 import threading
 from pathlib import Path
@@ -21,11 +22,18 @@ _USER_ERROR = 2
 
 
 class Role:
-    """Runs `target`, given as `module:function` so that only the child imports it."""
+    """Runs `target`, given as `module:function` so that only the child imports it.
 
-    def __init__(self, name: str, log: Path, target: str, *arguments: Any) -> None:
+    If the launcher is killed, the role removes the folder of `sockets` in its place.
+    """
+
+    def __init__(
+        self, name: str, log: Path, sockets: Path, target: str, arguments: tuple[Any, ...]
+    ) -> None:
         self.name, self._log = name, log
-        self._process = SPAWN.Process(target=_main, args=(log, target, arguments), name=name)
+        self._process = SPAWN.Process(
+            target=_main, args=(log, sockets, target, arguments), name=name
+        )
         # Ctrl-C reaches the whole process group, and only the launcher may act on it. The child
         # inherits this mask. Starting the tracker would lift the mask, so that comes first.
         multiprocessing.resource_tracker.ensure_running()
@@ -58,12 +66,12 @@ class Role:
         self._process.join()
 
 
-def _main(log: Path, target: str, arguments: tuple[Any, ...]) -> None:
+def _main(log: Path, sockets: Path, target: str, arguments: tuple[Any, ...]) -> None:
     with log.open("a") as file:
         for stream in (1, 2):
             os.dup2(file.fileno(), stream)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=[sockets], daemon=True).start()
     keep_freed_memory()
     print(f"{target} in process {os.getpid()}", flush=True)
     try:
@@ -74,8 +82,9 @@ def _main(log: Path, target: str, arguments: tuple[Any, ...]) -> None:
     zmq.Context.instance().destroy()  # delivers the last reports
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(sockets: Path) -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()
+    shutil.rmtree(sockets, ignore_errors=True)
     os._exit(1)

@@ -120,7 +120,9 @@ def _interruption() -> Iterator[threading.Event]:
     before = {}
     if threading.current_thread() is threading.main_thread():
         for number in STOP_SIGNALS:
-            if not (number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN):  # nohup
+            if not (
+                number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
+            ):  # nohup
                 before[number] = signal.signal(number, lambda *_: event.set())
     try:
         yield event

@@ -189,18 +189,20 @@ def decide(
         if mind.going_home and not finishing:
             if _flee(action, frame, style, kit):
                 return
-        elif (attack_ready(frame) or not style.kites) and _attack(
+        elif ((attack_ready(frame) or not style.kites) and _attack(
             action, frame, style, may_hit_hero, finishing
-        ):
-            return
-        elif casts and cast_at_minions(action, frame, style, kit):
+        )) or (casts and cast_at_minions(action, frame, style, kit)):
             return
 
     x, y = place(me)
     goal = _post(frame, mind, style, rules)
     to_pickup = (cells(frame.state.pickup_dx), cells(frame.state.pickup_dy))
     near = 4.0 if mind.going_home else 9.5
-    if frame.state.pickup == 1 and share(me.health) < style.pickup_health and length(*to_pickup) < near:
+    if (
+        frame.state.pickup == 1
+        and share(me.health) < style.pickup_health
+        and length(*to_pickup) < near
+    ):
         goal = to_pickup
     elif mind.going_home:
         goal = (rules.kinds[HERO].x - x, rules.kinds[HERO].y - y)

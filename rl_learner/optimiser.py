@@ -1,0 +1,56 @@
+"""Adam, alone as in the paper, or with Muon (Jordan et al., 2024) on the hidden matrices."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from moba_core.config import LearnerConfig
+from rl_learner.network import Network
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum, orthogonalised, and scaled so that Adam's learning rate suits it.
+
+    torch's own always multiplies in bf16, which is many times slower on a CPU without it.
+    """
+
+    MOMENTUM = 0.9
+
+    def __init__(self, matrices: Iterable[Tensor], dtype: torch.dtype) -> None:
+        super().__init__(matrices, {"lr": 0.0})
+        self._dtype = dtype
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        for matrix in group["params"]:
+            average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
+            average.lerp_(matrix.grad, 1 - self.MOMENTUM)
+            direction = self._orthogonalised(matrix.grad.lerp(average, self.MOMENTUM))
+            matrix.sub_(direction, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+
+    def _orthogonalised(self, matrix: Tensor) -> Tensor:
+        """Five Newton-Schulz steps, which bring the singular values near 1."""
+        tall = matrix.shape[0] > matrix.shape[1]
+        x = (matrix / matrix.norm().clamp(min=1e-12)).to(self._dtype)
+        x = x.T if tall else x
+        for _ in range(5):
+            gram = x @ x.T
+            x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+        return x.T if tall else x
+
+
+def make_optimisers(
+    network: Network, config: LearnerConfig, bf16: bool
+) -> list[torch.optim.Optimizer]:
+    if config.optimiser == "adam":
+        return [torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)]
+    hidden = [*network.encoders.parameters(), *network.join.parameters(), *network.lstm.parameters()]
+    matrices = [p for p in hidden if p.ndim == 2]
+    rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
+    return [
+        torch.optim.Adam(rest, eps=1e-6, fused=True),
+        Muon(matrices, torch.bfloat16 if bf16 else torch.float32),
+    ]

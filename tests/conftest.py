@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+import torch
+from hypothesis import settings
+
+from ai_server.actor import Actor
+from game_env.moba.game import training_games
+from game_env.moba.spec import SPEC
+from moba_core.config import load_config
+from moba_core.shelf import model_hash
+from moba_core.transport.messages_pb2 import Catalog
+from rl_learner.export import Exporter
+from rl_learner.learner import Learner
+from rl_learner.publisher import Release
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+class Lab:
+    """A small network on the real game, traced once, and real samples from it."""
+
+    def __init__(self):
+        self.config = load_config(
+            "smoke", settings=["learner.precision=fp32", "learner.device=cpu"]
+        )
+        self.exporter = Exporter(Learner(SPEC, self.config).network)
+        self.models = {}
+
+    def learner(self, *changes, **keywords):
+        """One whose policy is far from even, as a trained one's is."""
+        learner = Learner(SPEC, self.config.changed(*changes), **keywords)
+        with torch.no_grad():
+            learner.network.labels.weight *= 60
+            learner.network.value.weight *= 60
+        return learner
+
+    def export(self, learner):
+        release = Release.of(learner, snapshot=False)
+        return self.exporter.export(release.weights, release.info)
+
+    def catalog(self, learner, past=()):
+        onnx = self.export(learner)
+        self.models[model_hash(onnx)] = onnx
+        return Catalog(latest=model_hash(onnx), update=learner.version.update, past=past)
+
+    def actor(self, learner, index=0, games=None):
+        config = learner.config
+        actor = Actor(games or training_games(config), config, index, self.models.get)
+        assert actor.adopt(self.catalog(learner))
+        return actor
+
+    def batch(self, learner, skip=6):
+        """Rollouts from the learner's weights, once the minions have met."""
+        actor = self.actor(learner)
+        for _ in range(skip):
+            actor.play()
+        return actor.play()
+
+
+@pytest.fixture(scope="session")
+def lab():
+    return Lab()
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)

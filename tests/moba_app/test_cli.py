@@ -1,0 +1,188 @@
+"""The installed command, with real processes."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from game_env.moba.spec import SPEC
+from moba_app.launch.status import read_metrics, read_status
+from moba_core.config import load_config
+from moba_core.run_folder import RunFolder
+from rl_learner.checkpoint import restore
+from rl_learner.learner import Learner
+
+MOBA = str(Path(sys.executable).with_name("moba"))
+ENDLESS = ("--preset", "smoke", "--samples", "1000M", "--set", "run.snapshot_samples=1e9")
+
+
+def moba(*arguments):
+    return subprocess.run([MOBA, *map(str, arguments)], capture_output=True, text=True, timeout=400)
+
+
+def wait_until(condition, seconds=300):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+
+
+class LiveRun:
+    def __init__(self, folder, arguments):
+        self.folder = RunFolder(folder)
+        self.process = subprocess.Popen(
+            [MOBA, "train", "--out", folder, *arguments],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def wait_for_updates(self):
+        def updated():
+            assert self.process.poll() is None, self.process.communicate()
+            return self.folder.description.exists() and read_status(self.folder.path).updates
+
+        wait_until(updated)
+        self.children = psutil.Process(self.process.pid).children(recursive=True)
+        return self
+
+    def pid(self, role):
+        return int(re.search(r"process (\d+)", self.folder.log(role).read_text())[1])
+
+    def assert_nothing_is_left(self):
+        def gone(child):
+            try:
+                return not child.is_running() or child.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        wait_until(lambda: all(map(gone, self.children)), 20)
+        assert not any(Path(path).parent.exists() for path in self.sockets)
+
+    def note_sockets(self):
+        found = psutil.Process(self.process.pid).net_connections("unix")
+        self.sockets = [c.laddr for c in found if c.laddr]
+        assert self.sockets
+
+
+@pytest.fixture
+def launch(tmp_path):
+    runs = []
+
+    def start(*arguments):
+        runs.append(LiveRun(tmp_path / f"run {len(runs)}", arguments))
+        return runs[-1]
+
+    yield start
+    for run in runs:
+        run.process.kill()
+        run.process.communicate()
+
+
+def test_two_runs_share_a_machine_and_their_models_play(launch):
+    one = launch("--preset", "smoke", "--set", "run.eval_games=4")
+    many = launch("--preset", "smoke", "--set", "run.learners=2", "--set", "run.ai_servers=2")
+    for run in (one, many):
+        out, errors = run.process.communicate(timeout=400)
+        assert run.process.returncode == 0, errors
+        assert f"eval '{run.folder.path}' bot:hard" in out
+        status = json.loads(moba("status", run.folder.path, "--json").stdout)
+        assert status["state"] == "finished" and 20_000 <= status["samples"] < 21_200
+        assert status["updates"] == 20 and status["parameters"] > 10_000
+        assert (status["lstm_width"], status["observation_size"]) == (32, SPEC.observation_size)
+        assert list(run.folder.tensorboard.iterdir())
+    assert len(list(many.folder.log("").parent.iterdir())) == 7
+    assert read_metrics(one.folder.path)[-2]["samples"] == read_status(one.folder.path).samples
+    assert read_status(one.folder.path).opponent == "bot:normal"
+
+    score = json.loads(
+        moba("eval", one.folder.path, many.folder.newest_model(), "--games", 4, "--json").stdout
+    )
+    assert " ".join(score) == "games wins draws losses win_rate interval blue_wins red_wins"
+    assert score["wins"] + score["draws"] + score["losses"] == score["games"] == 4
+
+    before = one.folder.metrics.read_bytes()
+    assert moba("train", "--preset", "smoke", "--out", one.folder.path).returncode == 2
+    assert one.folder.metrics.read_bytes() == before
+
+
+def test_ctrl_c_saves_a_checkpoint_and_leaves_nothing(launch):
+    shared_memory = set(Path("/dev/shm").glob("*"))
+    run = launch(*ENDLESS, "--set", "run.learners=2").wait_for_updates()
+    run.note_sockets()
+    assert read_status(run.folder.path).state == "running"
+    for child in run.children:
+        listening = [c for c in child.net_connections("inet") if c.status == psutil.CONN_LISTEN]
+        assert all(c.laddr.ip in ("127.0.0.1", "::1") for c in listening)
+        is_learner = child.pid in (run.pid("learner-0"), run.pid("learner-1"))
+        if sys.platform == "linux":
+            assert any("libtorch" in part.path for part in child.memory_maps()) == is_learner
+
+    os.killpg(run.process.pid, signal.SIGINT)
+    _, errors = run.process.communicate(timeout=120)
+    assert run.process.returncode == 130 and "Traceback" not in errors
+    run.assert_nothing_is_left()
+    assert set(Path("/dev/shm").glob("*")) <= shared_memory
+    status, learner = read_status(run.folder.path), Learner(SPEC, load_config("smoke"))
+    restore(learner, run.folder.checkpoints()[-1])
+    assert status.state == "interrupted" and learner.samples == status.samples > 0
+
+
+def test_a_dead_role_stops_the_run_by_name_with_a_checkpoint(launch):
+    run = launch(*ENDLESS).wait_for_updates()
+    run.note_sockets()
+    os.kill(run.pid("ai-server-0"), signal.SIGKILL)
+    _, errors = run.process.communicate(timeout=120)
+    assert run.process.returncode == 1 and "ai-server-0 died: killed by SIGKILL" in errors
+    run.assert_nothing_is_left()
+    status = read_status(run.folder.path)
+    assert status.state == "failed" and run.folder.checkpoint(status.samples).exists()
+
+
+def test_a_killed_launcher_leaves_no_orphans(launch):
+    run = launch(*ENDLESS).wait_for_updates()
+    run.note_sockets()
+    run.process.kill()
+    run.assert_nothing_is_left()
+    assert read_status(run.folder.path).state == "killed"
+
+
+def test_minutes_end_a_run(launch):
+    run = launch(*ENDLESS, "--minutes", "0.05")
+    assert run.process.wait(timeout=400) == 0
+    assert read_status(run.folder.path).state == "finished"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("train --preset desktop", "unknown preset 'desktop'"),
+        ("train --set learner.clipp=1", "did you mean 'learner.clip'"),
+        ("train --set game.hero=paladin", "unknown hero 'paladin'"),
+        ("train --config missing.toml", "missing.toml: No such file"),
+        ("train --samples lots", "--samples 'lots'"),
+        ("train --sed 1", "--sed"),
+        ("eval bot:hard bot:harder", "no player 'bot:harder'"),
+        ("eval random random --games 3", "even number"),
+        ("eval random", "Missing argument"),
+        ("status .", "not a run folder"),
+    ],
+)
+def test_a_mistake_is_one_line_and_exit_code_two(arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = moba(*arguments.split())
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr and not list(tmp_path.iterdir())
+
+
+def test_eval_does_not_load_torch():
+    code = "import sys, moba_app.cli.main, moba_app.arena.match; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,31 @@
+"""What a spawned learner runs in the allreduce test."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from game_env.moba.spec import SPEC
+from rl_learner.allreduce import TorchAllreduce
+from rl_learner.learner import Learner
+
+
+class Step(NamedTuple):
+    weights: np.ndarray
+    gradient: np.ndarray
+    samples: int
+    skipped: int
+
+
+def train_weights(config, allreduce, batches):
+    learner, steps = Learner(SPEC, config, allreduce), []
+    for batch in batches:
+        learner.update(batch)
+        weights = torch.cat([p.detach().flatten() for p in learner.parameters])
+        gradient = torch.cat([p.grad.flatten() for p in learner.parameters])
+        steps.append(Step(weights.numpy(), gradient.numpy(), learner.samples, learner.skipped))
+    return steps
+
+
+def train_rank(config, rank, rendezvous, batches):
+    return train_weights(config, TorchAllreduce(rank, 2, rendezvous, torch.device("cpu")), batches)

@@ -1,0 +1,34 @@
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import torch
+
+from moba_core.rollout import opaque, rollout_ends
+from tests.ranks import train_rank, train_weights
+
+
+def test_two_learners_stay_equal_and_match_one_on_the_joined_batch(lab, tmp_path):
+    config = lab.config.changed("actor.step_limit=27", "actor.message_samples=1024")
+    joined = lab.batch(lab.learner("actor.step_limit=27", "actor.message_samples=1024"))
+    parts = np.split(joined, [rollout_ends(joined)[9]])  # of unequal sizes
+    poisoned = opaque(parts[1]).copy().view(joined.dtype)
+    poisoned["rewards"][0, 0] = np.nan
+    plans = [[parts[0]] * 4, [parts[1], poisoned, parts[1], parts[1]]]
+
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        jobs = [
+            pool.submit(train_rank, config, rank, tmp_path / "meet", plan)
+            for rank, plan in enumerate(plans)
+        ]
+        first, second = (job.result(timeout=180) for job in jobs)
+    alone = train_weights(config, None, [joined])
+
+    for ours, theirs in zip(first, second, strict=True):
+        assert np.array_equal(ours.weights, theirs.weights)
+        assert ours[2:] == theirs[2:]
+    torch.testing.assert_close(first[0].gradient, alone[0].gradient, atol=1e-6, rtol=1e-4)
+    torch.testing.assert_close(first[0].weights, alone[0].weights, atol=2e-5, rtol=0)
+    assert first[0].samples == alone[0].samples
+    assert [step.skipped for step in first] == [0, 1, 1, 1]
+    assert not np.array_equal(first[3].weights, first[0].weights)

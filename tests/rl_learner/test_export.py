@@ -1,0 +1,110 @@
+import sys
+
+import numpy as np
+import onnx
+import pytest
+import torch
+from onnx import numpy_helper
+
+from ai_server.inference import Model
+from game_env.moba.game import training_games
+from game_env.moba.spec import SPEC
+from moba_core.model_file import frame_inputs
+from moba_core.rollout import opaque
+from rl_learner.network.policy import boltzmann, legal_choices
+
+
+def assert_same_outputs(learner, model, rows, steps):
+    """Play with ONNX Runtime, then unroll the same frames in torch, as the learner does."""
+    rng = np.random.default_rng(0)
+    games = training_games(learner.config.changed(f"actor.games={(rows + 1) // 2}"))
+    games.reset(np.arange(len(games.frames)), rng.integers(2**63, size=len(games.frames)))
+    actions = np.zeros((games.frames.size, len(SPEC.heads)), int)
+    state, frames, decisions = model.initial_state(rows), [], []
+    for _ in range(steps):
+        frames.append(opaque(games.frames).ravel()[:rows].copy())
+        decisions.append(model.decide(frames[-1].view(SPEC.frame_dtype), state, 0.7, rng))
+        actions[:rows], state = decisions[-1].actions, decisions[-1].state
+        games.step(actions.reshape(-1, 2, len(SPEC.heads)))
+
+    seen = frame_inputs(SPEC, np.concatenate(frames).view(SPEC.frame_dtype))
+    inputs = {name: torch.from_numpy(x) for name, x in seen.items()}
+    taken, log_probs, _, values, attention = (
+        torch.from_numpy(np.concatenate(x)) for x in zip(*decisions, strict=True)
+    )
+    with torch.no_grad():
+        output = learner.network(inputs, torch.zeros(state.shape))
+    close = {"atol": 2e-4, "rtol": 1e-4}
+    torch.testing.assert_close(output.state, torch.from_numpy(state), **close)
+    torch.testing.assert_close(output.value, values, **close)
+    for index, head in enumerate(SPEC.heads):
+        legal = legal_choices(head, inputs, taken[:, 0])
+        expected = boltzmann(output.logits[index], legal, torch.tensor(0.7))
+        chosen = taken[:, index][None]
+        torch.testing.assert_close(expected.gather(0, chosen)[0], log_probs[:, index], **close)
+        assert (legal.gather(0, chosen)[0] == legal.amax(0)).all()
+    torch.testing.assert_close(expected.exp().T, attention, **close)
+
+
+@pytest.mark.parametrize("rows", [1, 256])
+def test_200_recurrent_steps_agree_with_torch(lab, rows):
+    learner = lab.learner()
+    assert_same_outputs(learner, Model(lab.export(learner)), rows, 200)
+
+
+def test_published_weights_are_the_learners_after_several_updates(lab):
+    learner = lab.learner("actor.games=64", "actor.message_samples=8192")
+    before = {name: x.clone() for name, x in learner.network.named_parameters()}
+    batch = lab.batch(learner, skip=1)
+    for _ in range(3):
+        learner.update(batch)
+    published = lab.export(learner)
+
+    graph = onnx.load_from_string(published).graph
+    stored = {x.name: numpy_helper.to_array(x) for x in graph.initializer}
+    read = {name for node in graph.node for name in node.input}
+    for name, weight in learner.network.named_parameters():
+        assert not torch.equal(weight, before[name])
+        assert np.array_equal(stored[f"weight.{name}"], weight.detach().numpy())
+        assert f"weight.{name}" in read
+    assert_same_outputs(learner, Model(published), 16, 100)
+
+
+def test_a_model_is_valid_onnx_and_names_no_local_path(lab):
+    published = lab.export(lab.learner())
+    onnx.checker.check_model(published, full_check=True)
+    assert sys.prefix.encode() not in published and b".py" not in published
+
+
+@pytest.mark.parametrize("temperature", [0.5, 2.0])
+def test_actions_are_drawn_from_the_masked_boltzmann_distribution(lab, rng, temperature):
+    learner, count = lab.learner(), 20_000
+    frame = lab.batch(learner)["frames"][0, :1]
+    frame["masks"]["button"] = [1, 1, 0, 1, 0, 0, 1, 1]
+    model = Model(lab.export(learner))
+    drawn = model.decide(frame.repeat(count), model.initial_state(count), temperature, rng).actions
+
+    inputs = {name: torch.from_numpy(x.copy()) for name, x in frame_inputs(SPEC, frame).items()}
+    logits = learner.network(inputs, torch.zeros(1, 64)).logits[0][:, 0].detach().numpy()
+    odds = np.exp(logits / temperature) * frame["masks"]["button"][0]
+    shares = np.bincount(drawn[:, 0], minlength=8) / count
+    assert shares == pytest.approx(odds / odds.sum(), abs=0.015)
+    assert not shares[odds == 0].any()
+
+
+@pytest.mark.parametrize("noise", [0.0, np.nextafter(np.float32(1), np.float32(0))])
+def test_extreme_noise_never_picks_a_masked_choice(lab, noise):
+    class Extreme:
+        def random(self, shape, dtype):
+            values = np.full(shape, 0.5, dtype)
+            values[:, 1] = noise
+            return values
+
+    learner = lab.learner()
+    frames = lab.batch(learner)["frames"][0, :2]
+    frames["masks"]["button"] = [[0, 1, 0, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0, 0, 0]]
+    model = Model(lab.export(learner))
+    assert model.decide(frames, model.initial_state(2), 1, Extreme()).actions[:, 0].tolist() == [
+        1,
+        0,
+    ]

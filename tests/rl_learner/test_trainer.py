@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+import torch
+
+from memory_pool.reader import PoolReader
+from memory_pool.ring import PoolPlan, PoolWriter, Ring
+from moba_core.config import LearnerConfig
+from moba_core.errors import RunError, UserError
+from rl_learner import trainer as trainer_module
+from rl_learner.hardware import choose_device
+from rl_learner.trainer import Progress, Trainer
+
+
+def start(learner):
+    plan = PoolPlan.of(learner.config, learner.layout)
+    ring, releases = Ring(plan, bytearray(plan.dtype.itemsize)), []
+    trainer = Trainer(learner, PoolReader(ring, learner.config.pool), releases.append, lambda _: 0)
+    return trainer, PoolWriter(ring), releases
+
+
+def test_it_publishes_on_schedule_and_saves_when_stopped(lab):
+    learner = lab.learner("learner.batch_samples=512", "learner.publish_updates=2")
+    trainer, pool, releases = start(learner)
+    batch = lab.batch(learner)
+    assert trainer.step() == Progress.STARVED
+    for _ in range(5):
+        pool.put(batch)
+        assert trainer.step() == Progress.UPDATED
+    assert trainer.step(stop=True) == Progress.DONE
+    published = [(release.info.update, bool(release.checkpoint)) for release in releases]
+    assert published == [(0, True), (2, False), (4, False), (5, True)]
+    assert not torch.equal(releases[1].weights["join.weight"], learner.network.join.weight)
+
+
+def test_endless_nans_stop_the_run(lab, monkeypatch):
+    monkeypatch.setattr(trainer_module, "MAX_SKIPS_IN_A_ROW", 3)
+    learner = lab.learner("learner.batch_samples=512")
+    trainer, pool, _ = start(learner)
+    batch = lab.batch(learner)
+    batch["rewards"] = np.nan
+    with pytest.raises(RunError, match="3 updates in a row"):
+        for _ in range(3):
+            pool.put(batch)
+            trainer.step()
+
+
+def test_each_learner_gets_its_own_gpu_or_a_clear_error(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    assert choose_device(LearnerConfig(), 1, 2) == torch.device("cuda", 1)
+    assert choose_device(LearnerConfig(device="cpu"), 1, 2).type == "cpu"
+    with pytest.raises(UserError, match="GPU each"):
+        choose_device(LearnerConfig(), 0, 3)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    assert choose_device(LearnerConfig(), 0, 3).type == "cpu"
+    with pytest.raises(UserError, match="sees 0"):
+        choose_device(LearnerConfig(device="cuda"), 0, 1)
