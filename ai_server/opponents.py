@@ -36,7 +36,7 @@ class Opponents:
         self.of_game[games] = LATEST
         for game in games[self._rng.random(len(games)) < self._past_share]:
             if not self._games_left and past:
-                self._open(past[self._rng.integers(len(past))])
+                self._open(past[int(self._rng.integers(len(past)))])
             if self._games_left:
                 self.of_game[game] = self._draw
                 self._games_left -= 1

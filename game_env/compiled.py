@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -14,7 +15,7 @@ Record: TypeAlias = Any
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Rules allocate nothing, so they need no reference counts. No fastmath: games must repeat exactly.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_compiler: Callable[..., Any] = partial(cast(Any, numba.njit), error_model="numpy", _nrt=False)
 
 
 def _source_digest() -> str:
@@ -27,14 +28,14 @@ _SOURCE_DIGEST = _source_digest()
 
 def rule(function: F) -> F:
     """Compile a function that only other compiled code calls."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+    return cast(F, _compiler(no_cpython_wrapper=True, forceinline=True)(function))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and cache it on disk."""
     # numba names its cache after the function, and would miss an edit to a rule in another file.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    return cast(F, _compiler(cache=True)(function))
 
 
 @rule

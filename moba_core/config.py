@@ -25,32 +25,32 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class RunConfig(Table):
-    seed: int = Field(0, ge=0, lt=2**63)
+    seed: int = Field(default=0, ge=0, lt=2**63)
     """Seeds the weights, the games and the sampling."""
-    samples: PositiveInt = 60_000_000
-    """Stop after this many samples. The learning rate's schedule spans them."""
+    samples: PositiveInt = 30_000_000
+    """Stop after this many samples. The schedules span them."""
     minutes: NonNegativeFloat = 0
     """Also stop after this long; 0 means no limit."""
     lockstep: bool = False
     """Call the roles in turn in one process, so that a seed repeats exactly."""
     lag: NonNegativeInt = 0
     """In lockstep, hold each published model back for exactly this many updates."""
-    ai_servers: int = Field(0, ge=0, le=1024)
+    ai_servers: int = Field(default=0, ge=0, le=1024)
     """AI server processes; 0 sizes it to the cores."""
-    learners: int = Field(0, ge=0, le=64)
+    learners: int = Field(default=0, ge=0, le=64)
     """Learner processes, each with its own pool; 0 sizes it to the cores."""
     snapshot_samples: PositiveInt = 2_000_000
     """Samples between snapshots: a checkpoint, a model file and a new past opponent."""
     eval_against: str = "bot:normal"
     """The player that each snapshot is scored against. These games are never trained on."""
-    eval_games: int = Field(64, ge=0, le=10_000, multiple_of=2)
+    eval_games: int = Field(default=64, ge=0, le=10_000, multiple_of=2)
     """Games per snapshot for that score; 0 turns it off."""
 
 
 class GameConfig(Table):
     hero: str = "mage"
     """The hero that both sides play."""
-    reaction_delay: int = Field(1, ge=0, le=1)
+    reaction_delay: int = Field(default=1, ge=0, le=1)
     """Decisions between choosing an action and its effect."""
     random_starts: Share = 0.5
     """The share of training games that start from random positions."""
@@ -80,19 +80,19 @@ class RewardConfig(Table):
 
 
 class ActorConfig(Table):
-    games: int = Field(128, gt=0, le=65_536)
+    games: int = Field(default=256, gt=0, le=65_536)
     """Games that each AI server plays at once."""
-    temperature: float = Field(1.0, ge=0.01, le=100)
+    temperature: float = Field(default=1.0, ge=0.01, le=100)
     """Of the Boltzmann distribution that actions are drawn from."""
     past_opponents: Share = 0.2
     """The share of games against a past model; the rest are against the latest."""
     past_models: PositiveInt = 16
     """How many of the newest snapshots a past opponent is drawn from."""
-    rollout_steps: int = Field(32, gt=0, le=16_384)
+    rollout_steps: int = Field(default=32, gt=0, le=16_384)
     """The longest rollout; a multiple of `network.sequence_steps`."""
     step_limit: NonNegativeInt = 0
     """Cut training games after this many decisions; 0 means play to the end."""
-    message_samples: int = Field(2048, gt=0, le=65_536)
+    message_samples: int = Field(default=2048, gt=0, le=65_536)
     """Samples that an AI server gathers before it ships them."""
 
 
@@ -102,7 +102,7 @@ class DispatchConfig(Table):
 
 
 class PoolConfig(Table):
-    backlog: float = Field(1.5, ge=1, le=1000)
+    backlog: float = Field(default=1.5, ge=1, le=1000)
     """A pool takes no more samples while it holds this many batches still to be used."""
     max_reuse: PositiveInt = 1
     """Updates that one sample may enter."""
@@ -119,30 +119,30 @@ class NetworkConfig(Table):
     """A unit's representation, max-pooled over its type."""
     key_width: PositiveInt = 8
     """A unit's attention key."""
-    vector_layers: tuple[PositiveInt, ...] = Field((32,), min_length=1)
+    vector_layers: tuple[PositiveInt, ...] = Field(default=(32,), min_length=1)
     """The game state's MLP. Its last width is also the representation of a hero."""
-    image_channels: tuple[PositiveInt, ...] = Field((4,), min_length=1)
+    image_channels: tuple[PositiveInt, ...] = Field(default=(4,), min_length=1)
     """The image's 3x3 convolutions. The first has stride 3."""
-    lstm_width: int = Field(128, gt=0, le=4096)
+    lstm_width: int = Field(default=128, gt=0, le=4096)
     """The LSTM, and the layer before it."""
-    sequence_steps: int = Field(16, gt=0, le=1024)
+    sequence_steps: int = Field(default=16, gt=0, le=1024)
     """Steps that gradients flow back through the LSTM."""
 
 
 class LearnerConfig(Table):
-    batch_samples: int = Field(4096, gt=0, le=2**22)
+    batch_samples: int = Field(default=4096, gt=0, le=2**22)
     """Steps per update, over all learners together."""
     optimiser: Literal["muon", "adam"] = "muon"
     """`muon` takes the hidden matrices, and leaves the rest to Adam."""
     learning_rate: NonNegativeFloat = 2e-3
     """The step size at the start."""
-    final_learning_rate_share: Share = 0.05
-    """The step size falls linearly to this share of it at `run.samples`."""
+    final_share: Share = 0.05
+    """The step size and the entropy bonus fall linearly to this share at `run.samples`."""
     discount: Share = 0.99
     """Gamma, per decision."""
     gae_lambda: Share = 0.9
     """GAE's lambda."""
-    clip: float = Field(0.2, gt=0, lt=1)
+    clip: float = Field(default=0.2, gt=0, lt=1)
     """PPO's epsilon."""
     dual_clip: float | Literal[False] = 3.0
     """The floor c, above 1; false is plain PPO."""

@@ -45,8 +45,12 @@ class Learner:
 
     @property
     def learning_rate(self) -> float:
-        learner, progress = self.config.learner, min(self.samples / self.config.run.samples, 1)
-        return learner.learning_rate * (1 - progress * (1 - learner.final_learning_rate_share))
+        return self.config.learner.learning_rate * self._schedule
+
+    @property
+    def _schedule(self) -> float:
+        progress = min(self.samples / self.config.run.samples, 1)
+        return 1 - progress * (1 - self.config.learner.final_share)
 
     def update(self, batch: np.ndarray, fresh: np.ndarray | None = None) -> dict[str, float] | None:
         """Train on `batch`, joined with the other learners' batches, and return metrics.
@@ -117,7 +121,9 @@ class Learner:
             self._per_frame(batch["log_probs"]),
             self._used_heads.index_select(1, actions[0]) * has_choice * acting,
             self._normalised(advantage, acting),
-            config,
+            clip=config.clip,
+            dual_clip=config.dual_clip or None,
+            entropy_weight=config.entropy_weight * self._schedule,
         )
         sums["value_loss"] = value_loss.detach()[None]
         return loss + config.value_weight * value_loss, sums

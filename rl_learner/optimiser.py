@@ -38,7 +38,9 @@ class Muon(torch.optim.Optimizer):
         x = x.T if tall else x
         for _ in range(5):
             gram = x @ x.T
-            x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445)
+            x = torch.addmm(
+                x, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), x, beta=3.4445
+            )
         return x.T if tall else x
 
 
@@ -47,7 +49,11 @@ def make_optimisers(
 ) -> list[torch.optim.Optimizer]:
     if config.optimiser == "adam":
         return [torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)]
-    hidden = [*network.encoders.parameters(), *network.join.parameters(), *network.lstm.parameters()]
+    hidden = [
+        *network.encoders.parameters(),
+        *network.join.parameters(),
+        *network.lstm.parameters(),
+    ]
     matrices = [p for p in hidden if p.ndim == 2]
     rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
     return [

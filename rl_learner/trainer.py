@@ -17,7 +17,7 @@ from rl_learner.publisher import Release
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 2.0
-EXPLAIN_WAIT_SECONDS = 10.0
+EXPLAIN_WAIT_SECONDS, EXPLAIN_WAIT_TRIES = 10.0, 1000
 MAX_SKIPS_IN_A_ROW = 50
 
 
@@ -41,7 +41,7 @@ class Trainer:
         self._is_master = learner.allreduce.rank == 0
         self._draw: Draw | None = None
         self._metrics: list[dict[str, float]] = []
-        self._skips_in_a_row = 0
+        self._skips_in_a_row = self._waits = 0
         self._snapshot_at = self._reported_at = learner.samples
         self._reported = self._fed = time.monotonic()
         self._release(snapshot=True)
@@ -63,7 +63,7 @@ class Trainer:
             return Progress.STARVED
 
         metrics, self._draw = learner.update(*self._draw), None
-        self._fed = time.monotonic()
+        self._fed, self._waits = time.monotonic(), 0
         self._skips_in_a_row = 0 if metrics else self._skips_in_a_row + 1
         if self._skips_in_a_row >= MAX_SKIPS_IN_A_ROW:
             raise RunError(f"{MAX_SKIPS_IN_A_ROW} updates in a row had a non-finite gradient")
@@ -84,7 +84,8 @@ class Trainer:
             self._publish(Release.of(self._learner, snapshot))
 
     def _explain_wait(self, starved: int) -> None:
-        if time.monotonic() - self._fed > EXPLAIN_WAIT_SECONDS:
+        self._waits += 1
+        if self._waits > EXPLAIN_WAIT_TRIES and time.monotonic() - self._fed > EXPLAIN_WAIT_SECONDS:
             self._fed = time.monotonic()
             log.warning(
                 "waiting: %d pool(s) hold too few usable samples; this one has dropped %s",

@@ -1,7 +1,7 @@
 """Which choices are legal, judged for the moment at which a delayed action takes effect.
 
 Masked are: moves into walls; abilities that are cooling down, unaffordable or without a target;
-everything but waiting while stunned or dead; and what the hero's file forbids (a skill below its
+everything but waiting while stunned, recalling or dead; and what the hero's file forbids (a skill below its
 level, a kind of target that it cannot take).
 """
 
@@ -59,10 +59,13 @@ def write_masks(frame: Record, side: Record, foe: Record, rules: Record, tick: i
     _mask_moves(masks, side, rules)
     for step in range(2 * OFFSET_STEPS + 1):
         masks.offset_x[step] = masks.offset_y[step] = True
-    frame.can_act = body.alive and last_tick >= body.stunned_until
+    recalling = hero.recall_at > 0 or side.pending.button == RECALL
+    frame.can_act = body.alive and last_tick >= body.stunned_until and not recalling
     if not frame.can_act:
         return
-    masks.button[MOVE] = masks.button[RECALL] = True
+    masks.button[MOVE] = True
+    emptier = min(body.health / body.max_health, hero.mana / hero.max_mana)
+    masks.button[RECALL] = emptier < rules.recall_below
     for button in range(ATTACK, SUMMONER + 1):
         ability = rules.kits[hero.kit].abilities[button]
         # An attack may be ordered early: the hero closes in, and strikes when it can.

@@ -57,7 +57,6 @@ def _walk(side: Record, dx: float, dy: float, tick: int) -> None:
     hero, body = side.hero, side.units[HERO]
     speed = hero.speed * (1 + hero.haste) if tick < hero.hasted_until else hero.speed
     steer(body, dx, dy, slowed(body, speed, tick))
-    hero.recall_at = 0
 
 
 @rule
@@ -72,7 +71,6 @@ def _use_ability(side: Record, foe: Record, ability: Record, tick: int) -> None:
             return
     if can_cast(side.hero, ability, order.button, tick):
         begin_cast(side, foe, ability, tick)
-        side.hero.recall_at = 0
 
 
 @rule
@@ -86,11 +84,12 @@ def obey(side: Record, foe: Record, rules: Record, tick: int) -> None:
         return
     if tick >= hero.dashing_until:
         stop(body)
-    if hero.casting == WAIT and tick >= hero.busy_until:
+    if hero.casting == WAIT and tick >= hero.busy_until and not hero.recall_at:
         if order.button == MOVE:
             _walk(side, order.move_x * side.facing, order.move_y * 1.0, tick)
         elif order.button == RECALL:
-            hero.recall_at = hero.recall_at or tick + rules.recall
+            hero.recall_at = tick + rules.recall
+            clear(order)  # so that a blow which breaks it does not start it again
         elif order.button != WAIT:
             _use_ability(side, foe, abilities[order.button], tick)
     if hero.casting != WAIT and tick >= hero.busy_until:

@@ -177,6 +177,7 @@ class Economy(Table):
     respawn: Positive
     respawn_per_minute: Amount
     recall: Positive
+    recall_below: Share
 
 
 class Map(Table):

@@ -100,6 +100,7 @@ RULES = record(
     respawn="i4",
     respawn_growth="f4",  # ticks of waiting per tick of the game
     recall="i4",
+    recall_below="f4",
 )
 
 _MINION_KINDS = {"melee": MELEE, "ranged": RANGED, "siege": SIEGE}
@@ -126,6 +127,7 @@ def build_rules(heroes: Sequence[schema.Hero], lane: schema.Map) -> np.ndarray:
         respawn=_ticks(lane.economy.respawn),
         respawn_growth=lane.economy.respawn_per_minute / 60,
         recall=_ticks(lane.economy.recall),
+        recall_below=lane.economy.recall_below,
     )
     return rules
 

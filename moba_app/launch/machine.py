@@ -34,14 +34,18 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
     run = config.run
     if run.lockstep:
         return config.changed("run.learners=1", f"run.ai_servers={run.ai_servers or 1}")
+    batch, threads = config.learner.batch_samples, config.learner.threads
     if gpu:
         learners = run.learners or 1
         ai_servers = cores - learners * CORES_PER_GPU_LEARNER
     else:
-        # On a CPU, learning a sample costs about twice as much as playing it.
-        most = min(MAX_CPU_LEARNERS, config.learner.batch_samples // MIN_LEARNER_BATCH)
-        learners = run.learners or max(min(2 * cores // 3 // config.learner.threads, most), 1)
-        ai_servers = min(cores - learners, (learners * config.learner.threads + 1) // 2)
+        # On a CPU, learning a sample costs about as much as playing it.
+        most = min(MAX_CPU_LEARNERS, batch // MIN_LEARNER_BATCH)
+        learners = run.learners or max(min(cores // (2 * threads), most), 1)
+        ai_servers = min(cores - learners * threads, learners * threads)
+    # Each AI server's unfinished rollouts add to the age of all. Stay well short of the limit.
+    unfinished = 2 * config.actor.games * config.actor.rollout_steps
+    ai_servers = min(ai_servers, config.pool.max_staleness * batch // (2 * unfinished))
     return config.changed(
         f"run.learners={learners}", f"run.ai_servers={run.ai_servers or max(ai_servers, 1)}"
     )

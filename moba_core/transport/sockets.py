@@ -42,7 +42,7 @@ class Addresses:
 
 class _Socket:
     def __init__(self, kind: int) -> None:
-        self.socket = zmq.Context.instance().socket(kind)
+        self.socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
         self.socket.linger = LINGER_MS
         self.socket.maxmsgsize = MAX_MESSAGE_BYTES
 

@@ -3,8 +3,6 @@
 import torch
 from torch import Tensor
 
-from moba_core.config import LearnerConfig
-
 MAX_LOG_RATIO = 20.0  # keeps a ratio finite, far beyond where any clip acts
 
 
@@ -30,7 +28,10 @@ def policy_loss(
     actor_log_probs: Tensor,
     used: Tensor,
     advantage: Tensor,
-    config: LearnerConfig,
+    *,
+    clip: float,
+    dual_clip: float | None,
+    entropy_weight: float,
 ) -> tuple[Tensor, dict[str, Tensor]]:
     """The loss summed over labels and steps, and sums [head] of what is worth watching.
 
@@ -42,14 +43,14 @@ def policy_loss(
     entropy = -torch.stack([(p.exp() * p).sum(0) for p in log_probs]) * used
     log_ratio = ((chosen - actor_log_probs) * used).clamp(max=MAX_LOG_RATIO)
     ratio = log_ratio.exp()
-    objective = ppo_objective(ratio, advantage, config.clip, config.dual_clip or None) * used
+    objective = ppo_objective(ratio, advantage, clip, dual_clip) * used
     with torch.no_grad():
         watched = {
             "entropy": entropy,
             "kl": ratio - 1 - log_ratio,
-            "clipped": (ratio - 1).abs() > config.clip,
-            "floored": (ratio > (config.dual_clip or torch.inf)) & (advantage < 0),
+            "clipped": (ratio - 1).abs() > clip,
+            "floored": (ratio > (dual_clip or torch.inf)) & (advantage < 0),
             "used": used,
         }
         sums = {name: value.sum(1, dtype=torch.float32) for name, value in watched.items()}
-    return -(objective.sum() + config.entropy_weight * entropy.sum()), sums
+    return -(objective.sum() + entropy_weight * entropy.sum()), sums

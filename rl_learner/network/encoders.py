@@ -6,7 +6,7 @@ attention and softmax then run along long contiguous rows, which is what a CPU i
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -37,7 +37,7 @@ class Mlp(nn.Module):
 
     def forward(self, stored: Tensor) -> Tensor:
         x = _as_floats(stored).T
-        for depth, layer in enumerate(self.layers):
+        for depth, layer in enumerate(cast(Sequence[nn.Linear], self.layers)):
             # Scaling the few weights is cheaper than scaling the many inputs.
             weight, x = (layer.weight, x.relu()) if depth else (layer.weight * self.scale, x)
             x = weight @ x if layer.bias is None else torch.addmm(layer.bias[:, None], weight, x)
@@ -118,7 +118,7 @@ class ImageEncoder(nn.Module):
         bands = stored.flatten(1).unflatten(1, (self.rows, -1)).transpose(0, 1)
         x = weight @ _as_floats(bands).flatten(0, 1).T
         x = x.view(len(kernel), self.columns, self.rows, -1)  # [channel, column, row, N]
-        x = x + self.first.bias.to(x.dtype).view(-1, 1, 1, 1)
+        x = x + cast(Tensor, self.first.bias).to(x.dtype).view(-1, 1, 1, 1)
         for convolution in self.convolutions:
             x = convolution(x.relu().permute(3, 0, 1, 2)).permute(1, 2, 3, 0)
         return x.flatten(0, 2), None

@@ -11,6 +11,7 @@ from moba_core.spec import GameSpec, Head
 from rl_learner.network.encoders import ImageEncoder, UnitEncoder, VectorEncoder
 
 MASKED = -1e9  # added to a logit; finite, so that a head with no legal choice gives no NaN
+_LSTM_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
 
 
 class Output(NamedTuple):
@@ -58,8 +59,7 @@ class Network(nn.Module):
     def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
         """`forward` for one step, in the form that exports to plain matrix products."""
         x, keys = self._encode(inputs)
-        lstm = self.lstm
-        weights = (lstm.weight_ih_l0, lstm.weight_hh_l0, lstm.bias_ih_l0, lstm.bias_hh_l0)
+        weights = [getattr(self.lstm, f"{name}_l0") for name in _LSTM_WEIGHTS]
         hidden, cell = torch.lstm_cell(x, state.chunk(2, dim=1), *weights)
         return self._decide(x + hidden, keys, hidden, cell)
 

@@ -91,7 +91,10 @@ def test_swapping_sides_gives_the_mirrored_game(seed):
 def test_what_fog_hides_changes_no_frame(seed):
     games, twin, rng = start(seed), start(seed), np.random.default_rng(seed)
     checked = in_bush = 0
-    for actions in chaos(games, seed, 600):
+    for step, actions in enumerate(chaos(games, seed, 600)):
+        if step % 50 == 0:  # left alone, bots seldom hide
+            lurkers = games.state["sides"]["units"][:4, 1, HERO]
+            lurkers["x"], lurkers["y"] = 0.5, -6
         games.step(actions)
         opaque(twin.state)[:] = opaque(games.state)
         red = twin.state["sides"][:, 1]

@@ -163,8 +163,9 @@ def test_only_a_last_hit_gives_a_minions_gold():
         duel = Duel(blue=(-3, 0), red=(28, 0), minions=True, reward=only(last_hit=1))
         duel.play(times=45)
         duel.sides[RED]["units"]["health"][s.FIRST_MINION :] = 1
+        duel.sides[BLUE]["units"]["attack_at"] = duel.games.state["tick"] + 40
         duel.refresh()
-        reward = duel.play(use(s.ATTACK, s.TARGET_MINIONS) if attack else REST)
+        reward = duel.play(use(s.ATTACK, s.TARGET_MINIONS) if attack else REST, times=6)
         reward += duel.play(times=40)
         results.append((reward, duel.scores["gold"][BLUE] - duel.scores["gold"][RED]))
         assert duel.scores["experience"][BLUE] == 96 and duel.heroes[BLUE]["level"] == 2
@@ -218,8 +219,14 @@ def test_respawning_does_not_pay_back_the_lost_health():
 @pytest.mark.parametrize(("red", "home"), [(REST, True), (use(s.ATTACK), False)])
 def test_recall_takes_a_hero_home_unless_it_is_hurt(red, home):
     duel = Duel()
+    assert not duel.can(BLUE, s.RECALL)
+    duel.heroes[BLUE]["mana"] = 100
+    duel.refresh()
     duel.play(use(s.RECALL))
-    duel.play(red=red, times=30)
+    duel.play(move(2, 0), times=3)
+    assert duel.bodies[BLUE]["x"] == -2 and not duel.frames[BLUE]["can_act"]
+    duel.play(red=red, times=27)
+    assert duel.frames[BLUE]["can_act"]
     assert (duel.bodies[BLUE]["x"] < -28) == home
 
 

@@ -54,7 +54,14 @@ def test_a_folder_is_never_claimed_twice(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("cores", "gpu", "learners", "ai_servers"),
-    [(1, False, 1, 1), (2, False, 1, 1), (4, False, 2, 2), (64, False, 4, 4), (16, True, 1, 14)],
+    [
+        (1, False, 1, 1),
+        (2, False, 1, 1),
+        (4, False, 2, 2),
+        (64, False, 4, 4),
+        (8, True, 1, 6),
+        (64, True, 1, 8),
+    ],
 )
 def test_the_laptop_preset_fits_the_cores(cores, gpu, learners, ai_servers):
     run = sized(Config(), cores, gpu).run

@@ -51,6 +51,8 @@ def test_fresh_samples_have_ratio_one(lab, temperature, precision, tolerance):
 
 def test_the_dual_clip_setting_changes_the_update_on_stale_samples(lab, batch):
     dual, plain = (lab.learner("run.seed=7", f"learner.dual_clip={c}") for c in ("3", "false"))
+    for learner in (dual, plain):  # far from the weights that played
+        learner.network.labels.weight.data *= 5
     assert torch.equal(weights(dual), weights(plain))
     assert dual.update(copy(batch))["floored"] > 0
     assert plain.update(copy(batch))["floored"] == 0

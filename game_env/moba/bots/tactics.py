@@ -81,7 +81,7 @@ def _flee(action: np.ndarray, frame: Record, style: Style, kit: Record) -> bool:
     if hunted or cells(me.guard_margin) < 1 or place(me)[0] < -16:
         return False
     action[0] = RECALL
-    return True
+    return frame.masks.button[RECALL] != 0
 
 
 @rule
@@ -183,15 +183,16 @@ def decide(
     may_hit_hero = finishing or not (style.minds_tower and in_reach_of_guard)
 
     if not must_move:
-        casts = uniform(mind) < style.casting and not me.recall
+        casts = uniform(mind) < style.casting
         if casts and may_hit_hero and cast_at_hero(action, frame, mind, style, kit):
             return
         if mind.going_home and not finishing:
             if _flee(action, frame, style, kit):
                 return
-        elif ((attack_ready(frame) or not style.kites) and _attack(
-            action, frame, style, may_hit_hero, finishing
-        )) or (casts and cast_at_minions(action, frame, style, kit)):
+        elif (
+            (attack_ready(frame) or not style.kites)
+            and _attack(action, frame, style, may_hit_hero, finishing)
+        ) or (casts and cast_at_minions(action, frame, style, kit)):
             return
 
     x, y = place(me)
