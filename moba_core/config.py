@@ -134,7 +134,9 @@ class LearnerConfig(Table):
     """Steps per update, over all learners together."""
     optimiser: Literal["muon", "adam"] = "muon"
     """`muon` takes the hidden matrices, and leaves the rest to Adam."""
-    learning_rate: NonNegativeFloat = 2e-3
+    muon_weight_decay: Share = 0.03
+    """Keeps those matrices from growing until their units saturate."""
+    learning_rate: NonNegativeFloat = 6e-3
     """The step size at the start."""
     final_share: Share = 0.05
     """The step size and the entropy bonus fall linearly to this share at `run.samples`."""
@@ -148,7 +150,7 @@ class LearnerConfig(Table):
     """The floor c, above 1; false is plain PPO."""
     value_weight: NonNegativeFloat = 0.1
     """Of the squared error of the value."""
-    entropy_weight: NonNegativeFloat = 0.01
+    entropy_weight: NonNegativeFloat = 0.02
     """Of the entropy bonus, summed over the heads in use."""
     max_gradient_norm: PositiveFloat = 1.0
     """Longer gradients are scaled down to this."""

@@ -18,9 +18,9 @@ class Muon(torch.optim.Optimizer):
 
     MOMENTUM = 0.9
 
-    def __init__(self, matrices: Iterable[Tensor], dtype: torch.dtype) -> None:
+    def __init__(self, matrices: Iterable[Tensor], decay: float, dtype: torch.dtype) -> None:
         super().__init__(matrices, {"lr": 0.0})
-        self._dtype = dtype
+        self._decay, self._dtype = decay, dtype
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -29,6 +29,7 @@ class Muon(torch.optim.Optimizer):
             average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
             average.lerp_(matrix.grad, 1 - self.MOMENTUM)
             direction = self._orthogonalised(matrix.grad.lerp(average, self.MOMENTUM))
+            matrix.mul_(1 - group["lr"] * self._decay)
             matrix.sub_(direction, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
 
     def _orthogonalised(self, matrix: Tensor) -> Tensor:
@@ -58,5 +59,5 @@ def make_optimisers(
     rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
     return [
         torch.optim.Adam(rest, eps=1e-6, fused=True),
-        Muon(matrices, torch.bfloat16 if bf16 else torch.float32),
+        Muon(matrices, config.muon_weight_decay, torch.bfloat16 if bf16 else torch.float32),
     ]
