@@ -74,18 +74,19 @@ class Exporter:
             del node.metadata_props[:]  # stack traces, with this machine's paths
         del graph.metadata_props[:]
         del graph.value_info[:]
-        self._weights = {
-            name: graph.initializer.add(
-                name=_WEIGHT + name, dims=x.shape, data_type=onnx.TensorProto.FLOAT
-            )
-            for name, x in network.state_dict().items()
-        }
 
     def export(self, weights: Mapping[str, Tensor], info: ModelInfo) -> bytes:
-        for name, initializer in self._weights.items():
-            initializer.raw_data = weights[name].numpy().tobytes()
-        onnx.helper.set_model_props(self._model, {METADATA_KEY: info.model_dump_json()})
-        return self._model.SerializeToString()
+        # A copy, because a protobuf message never frees a value that is written over.
+        model = copy.deepcopy(self._model)
+        for name, x in weights.items():
+            model.graph.initializer.add(
+                name=_WEIGHT + name,
+                dims=x.shape,
+                data_type=onnx.TensorProto.FLOAT,
+                raw_data=x.numpy().tobytes(),
+            )
+        onnx.helper.set_model_props(model, {METADATA_KEY: info.model_dump_json()})
+        return model.SerializeToString()
 
 
 def _trace(network: Network) -> onnx.ModelProto:

@@ -2,6 +2,7 @@ import sys
 
 import numpy as np
 import onnx
+import psutil
 import pytest
 import torch
 from onnx import numpy_helper
@@ -68,6 +69,13 @@ def test_published_weights_are_the_learners_after_several_updates(lab):
         assert np.array_equal(stored[f"weight.{name}"], weight.detach().numpy())
         assert f"weight.{name}" in read
     assert_same_outputs(learner, Model(published), 16, 100)
+
+
+def test_publishing_keeps_no_old_weights_in_memory(lab):
+    learner, process = lab.learner(), psutil.Process()
+    before = process.memory_info().rss
+    published = sum(len(lab.export(learner)) for _ in range(1000))
+    assert process.memory_info().rss - before < published / 10
 
 
 def test_a_model_is_valid_onnx_and_names_no_local_path(lab):
