@@ -17,14 +17,13 @@ class Router:
         self._ready_pools: deque[int] = deque()
         self._waiting: deque[bytes] = deque()
 
-    def join(self, server: bytes) -> None:
-        """An AI server asks for a credit."""
+    def ask(self, server: bytes) -> None:
+        """An AI server waits for a credit."""
         self._waiting.append(server)
 
-    def accept(self, server: bytes, samples: Samples) -> None:
-        """An AI server spends its credit, and waits for the next."""
+    def accept(self, samples: Samples) -> None:
+        """An AI server spends its credit."""
         self._queue.append(compress(samples))
-        self.join(server)
 
     def grant(self, pool: int) -> None:
         """A pool has room for one message."""

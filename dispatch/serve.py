@@ -25,9 +25,10 @@ def serve(config: Config, addresses: Addresses) -> None:
                 relay.receive(model)
         match ai_servers.receive():
             case (peer, Hello()):
-                router.join(peer)
+                router.ask(peer)
             case (peer, Samples() as samples):
-                router.accept(peer, samples)
+                router.accept(samples)
+                router.ask(peer)
             case (peer, Fetch(hash=digest)):
                 relay.request(peer, digest)
         for rank, pool in enumerate(pools):

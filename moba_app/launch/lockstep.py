@@ -49,11 +49,10 @@ def run_lockstep(
                 actor = next(actors)
                 assert publisher.shelf.catalog is not None
                 actor.adopt(publisher.shelf.catalog)
-                router.accept(b"", to_samples(actor.play(), actor.layout))
+                router.accept(to_samples(actor.play(), actor.layout))
                 router.grant(0)
                 for _, samples in router.deliveries():
                     pool.receive(samples)
-                list(router.credits())  # with one caller, nobody else waits for them
     finally:
         for release in releases:
             publisher.publish(release)

@@ -15,14 +15,15 @@ def test_the_queue_is_bounded_and_loses_nothing(script, limit):
     """0 to 3 are AI servers that send if they hold a credit; 4 to 6 are pools that have room."""
     router = Router(DispatchConfig(queue_messages=limit))
     for server in range(4):
-        router.join(bytes([server]))
+        router.ask(bytes([server]))
     credited, granted, sent, delivered = set(), set(), 0, []
     for who in [*script, *[4] * 10]:
         credited.update(router.credits())
         if bytes([who]) in credited:
             credited.remove(bytes([who]))
             sent += 1
-            router.accept(bytes([who]), to_samples(rollout(sent), LAYOUT))
+            router.accept(to_samples(rollout(sent), LAYOUT))
+            router.ask(bytes([who]))
         elif who >= 4 and who not in granted:
             granted.add(who)
             router.grant(who)
