@@ -3,7 +3,7 @@
 import difflib
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
@@ -19,13 +19,13 @@ class Table(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _true_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
-        if isinstance(value, bool) and cls.model_fields[str(info.field_name)].annotation in (
-            int,
-            float,
-        ):
+    def _as_people_type_it(cls, value: Any, info: ValidationInfo) -> Any:
+        """A choice ignores letter case, and `true` is not the number 1."""
+        annotation = cls.model_fields[str(info.field_name)].annotation
+        if isinstance(value, bool) and annotation in (int, float):
             raise ValueError("must be a number")
-        return value
+        is_choice = isinstance(value, str) and get_origin(annotation) is Literal
+        return value.lower() if is_choice else value
 
 
 T = TypeVar("T", bound=Table)
@@ -55,7 +55,7 @@ def validate(model: type[T], values: dict[str, Any], source: str) -> T:
     if first["type"] == "extra_forbidden":
         raise UserError(f"{source}: unknown key {key!r}; did you mean {_nearest(model, key)!r}?")
     reason = first["msg"].removeprefix("Value error, ")
-    if not isinstance(first["input"], dict) and first["type"] != "value_error":
+    if not isinstance(first["input"], dict) and len(repr(first["input"])) < 40:
         reason += f" (got {first['input']!r})"
     raise UserError(f"{source}: {key}: {reason}" if key else f"{source}: {reason}")
 

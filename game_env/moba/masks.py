@@ -1,8 +1,8 @@
 """Which choices are legal, judged for the moment at which a delayed action takes effect.
 
 Masked are: moves into walls; abilities that are cooling down, unaffordable or without a target;
-everything but waiting while stunned, recalling or dead; and what the hero's file forbids (a skill below its
-level, a kind of target that it cannot take).
+everything but waiting while stunned, recalling or dead; and what the hero's file forbids (a
+skill below its level, a kind of target that it cannot take).
 """
 
 from game_env.compiled import Record, rule

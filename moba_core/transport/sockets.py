@@ -43,8 +43,8 @@ class Addresses:
 class _Socket:
     def __init__(self, kind: int) -> None:
         self.socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
-        self.socket.linger = LINGER_MS
-        self.socket.maxmsgsize = MAX_MESSAGE_BYTES
+        self.socket.set(zmq.LINGER, LINGER_MS)
+        self.socket.set(zmq.MAXMSGSIZE, MAX_MESSAGE_BYTES)
 
     def _next(self, timeout: float | None) -> tuple[bytes, Message] | None:
         while self.socket.poll(None if timeout is None else int(timeout * 1000)):

@@ -11,7 +11,7 @@ from moba_core.errors import UserError
 def test_a_file_beats_the_preset_and_a_setting_beats_both(tmp_path):
     file = tmp_path / "c.toml"
     file.write_text("[actor]\ngames = 7\ntemperature = 2\n")
-    config = load_config("Smoke", file, ["actor.games = 9", "learner.device=cpu"])
+    config = load_config("Smoke", file, ["actor.games = 9", "learner.device=CPU"])
     assert (config.actor.games, config.actor.temperature) == (9, 2)
     assert (config.network.lstm_width, config.learner.device) == (32, "cpu")
 
