@@ -154,15 +154,17 @@ def _write_structures(
 
 
 @rule
-def _write_threats(rows: np.ndarray, side: Record, foe: Record, rules: Record, tick: int) -> None:
-    """Show the enemy's projectiles and areas that could be dodged."""
-    body = side.units[HERO]
+def _write_threats(
+    rows: np.ndarray, owner: Record, rival: Record, side: Record, rules: Record, tick: int
+) -> None:
+    """Show `owner`'s projectiles and areas that `rival`'s hero could dodge, from where it is."""
+    body = rival.units[HERO]
     shown = 0
-    for slot in range(MISSILES if foe.flying else 0):
-        missile = foe.missiles[slot]
+    for slot in range(MISSILES if owner.flying else 0):
+        missile = owner.missiles[slot]
         if not (missile.active and body.alive and within(missile, body, HERO_SIGHT)):
             continue
-        ability = rules.kits[foe.hero.kit].abilities[missile.button]
+        ability = rules.kits[owner.hero.kit].abilities[missile.button]
         if ability.delivery == LOCKED or shown == len(rows):
             continue
         row = rows[shown]
@@ -253,13 +255,14 @@ def observe(
     if foe.units[HERO].visible:
         _write_hero(frame.enemy_hero[0], foe, side, side, rules, game.tick)
         frame.enemy_hero[0].chosen = chosen == HERO
+        _write_threats(frame.shots, side, foe, side, rules, game.tick)
     _write_minions(frame.enemy_minions, foe, side, rules, ranks, True)
     _write_minions(frame.minions, side, side, rules, ranks, False)
     _write_structures(frame.enemy_structures, foe, side, side, rules)
     _write_structures(frame.structures, side, foe, side, rules)
     for kind in range(TOWER, CRYSTAL + 1):
         frame.enemy_structures[kind - TOWER].chosen = chosen == kind and foe.units[kind].alive
-    _write_threats(frame.threats, side, foe, rules, game.tick)
+    _write_threats(frame.threats, foe, side, side, rules, game.tick)
     _write_image(frame.image, side, foe, rules)
     _write_progress(frame.state, side, foe, game, rules)
     _write_situation(frame.state, side, game, rules)

@@ -23,6 +23,7 @@ from moba_core.spec import Feature, Field, GameSpec, Head
 
 SEEN_ALLIES = 4
 SEEN_THREATS = 3
+SEEN_SHOTS = 2
 IMAGE_SIZE = 9  # cells, centred on the hero
 
 PER_CELL = 8  # a length between things
@@ -156,6 +157,7 @@ SPEC = GameSpec(
         Field(name="minions", features=_MINION, extent=(SEEN_ALLIES,)),
         Field(name="structures", features=_STRUCTURE, extent=(2,)),
         Field(name="threats", features=_THREAT, extent=(SEEN_THREATS,)),
+        Field(name="shots", features=_THREAT, extent=(SEEN_SHOTS,)),  # own, from the enemy hero
         Field(name="image", features=_IMAGE, extent=(IMAGE_SIZE, IMAGE_SIZE)),
         Field(name="state", features=_STATE + _ONE_HOT_FEATURES),
     ),

@@ -66,6 +66,9 @@ def test_the_aimed_skill_can_be_dodged_after_it_is_seen(reply, hit):
     while not duel.frames[RED]["threats"][0]["present"]:
         duel.play()
     assert duel.frames[RED]["threats"][0]["on_course"]
+    threat, shot = duel.frames[RED]["threats"][0], duel.frames[BLUE]["shots"][0]
+    assert shot["on_course"] and (shot["dx"], shot["vx"]) == (-threat["dx"], -threat["vx"])
+    assert not duel.frames[BLUE]["threats"]["present"].any()
     duel.play(red=reply, times=6)
     assert (duel.lost(RED) > 0) == hit
 
