@@ -80,7 +80,7 @@ class RewardConfig(Table):
 
 
 class ActorConfig(Table):
-    games: int = Field(default=256, gt=0, le=65_536)
+    games: int = Field(default=512, gt=0, le=65_536)
     """Games that each AI server plays at once."""
     temperature: float = Field(default=1.0, ge=0.01, le=100)
     """Of the Boltzmann distribution that actions are drawn from."""
@@ -150,11 +150,11 @@ class LearnerConfig(Table):
     """The floor c, above 1; false is plain PPO."""
     value_weight: NonNegativeFloat = 0.1
     """Of the squared error of the value."""
-    entropy_weight: NonNegativeFloat = 0.02
+    entropy_weight: NonNegativeFloat = 0.03
     """Of the entropy bonus, summed over the heads in use."""
     max_gradient_norm: PositiveFloat = 1.0
     """Longer gradients are scaled down to this."""
-    publish_updates: PositiveInt = 4
+    publish_updates: PositiveInt = 8
     """Updates between models sent to the AI servers."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes a GPU when there is one for each learner."""

@@ -24,7 +24,8 @@ from moba_core.config import Config
 from moba_core.errors import RunError
 from moba_core.run_folder import RunFolder
 
-EVAL_TIME_SHARE = 0.1  # snapshots go unscored rather than take more of the run than this
+EVAL_TIME_SHARE = 0.04  # snapshots go unscored rather than take more of a core than this
+MAX_EVAL_REST_SECONDS = 60.0  # the first score also pays for compiling the bots
 
 
 def train(
@@ -107,7 +108,7 @@ class _Watch:
         if samples and run.eval_games:
             began = time.process_time()
             score = evaluate(self._folder.model(samples), run.eval_against, run.eval_games, samples)
-            rest = min((time.process_time() - began) / EVAL_TIME_SHARE, 30)
+            rest = min((time.process_time() - began) / EVAL_TIME_SHARE, MAX_EVAL_REST_SECONDS)
             self._score_after = time.monotonic() + rest
             row = {"kind": "eval", "samples": samples, "opponent": run.eval_against}
             self.report(row | asdict(score))
