@@ -29,7 +29,7 @@ class Actor:
         agents = count * self._seats
         past_share = config.actor.past_opponents if self._seats > 1 else 0
         self.opponents = Opponents(count, past_share, self._load, self._rng)
-        self._recorder = Recorder(self.layout, agents, config.actor.rollout_steps)
+        self._recorder = Recorder(self.layout, agents, config.actor)
         self._frames = games.frames.reshape(agents)
         self._state = np.zeros((agents, 2 * config.network.lstm_width), np.float32)
         self._actions = np.zeros((agents, len(games.spec.heads)), np.int16)

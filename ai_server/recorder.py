@@ -4,18 +4,24 @@ from collections import deque
 
 import numpy as np
 
+from moba_core.config import ActorConfig
 from moba_core.rollout import Ending, Layout, Version, opaque, ranges, rollout_ends
 
 
 class Recorder:
     """Each agent fills its own sequences. A step is one `observe` and then one `record`."""
 
-    def __init__(self, layout: Layout, agents: int, rollout_steps: int) -> None:
+    def __init__(self, layout: Layout, agents: int, config: ActorConfig) -> None:
         self._layout = layout
-        self._depth = rollout_steps // layout.steps
-        self._buffer = np.zeros(agents * self._depth, layout.dtype)
+        self._rollout_steps = rollout_steps = config.rollout_steps
+        # First rollouts end a message's worth at a time. If all ended together, the AI server and
+        # the learner would each wait for the other's whole turn.
+        groups = max(agents * rollout_steps // config.message_samples, 1)
+        self._steps_left = rollout_steps - np.arange(agents) % groups * rollout_steps // groups
+        depth = rollout_steps // layout.steps
+        self._buffer = np.zeros(agents * depth, layout.dtype)
         self._frames = opaque(self._buffer["frames"])
-        self._first = np.arange(agents) * self._depth
+        self._first = np.arange(agents) * depth
         self._sequence = self._first.copy()
         self._step = np.zeros(agents, np.intp)
         self._done: deque[np.ndarray] = deque()
@@ -51,13 +57,15 @@ class Recorder:
         for name, value in {**values, "updates": version.update}.items():
             buffer[name][self._sequence, self._step] = value
         self._step += 1
+        self._steps_left -= 1
 
+        cut = (endings == Ending.CONTINUES) & (self._steps_left == 0)
+        endings = np.where(cut, Ending.CUT, endings)
         agents = np.flatnonzero((self._step == self._layout.steps) | (endings != Ending.CONTINUES))
         if not len(agents):
             return
         sequences, ending = self._sequence[agents], endings[agents]
         counts = sequences - self._first[agents] + 1
-        ending[(ending == Ending.CONTINUES) & (counts == self._depth)] = Ending.CUT
         self._frames[sequences, self._step[agents]] = opaque(next_frames)[agents]
         buffer["length"][sequences], buffer["ending"][sequences] = self._step[agents], ending
         buffer["temperature"][sequences] = temperature
@@ -66,6 +74,7 @@ class Recorder:
 
         over = ending != Ending.CONTINUES
         self._sequence[agents] = np.where(over, self._first[agents], sequences + 1)
+        self._steps_left[agents[over]] = self._rollout_steps
         kept = over & wanted[agents]
         self._done.append(opaque(buffer).take(ranges(self._first[agents[kept]], counts[kept])))
         self.waiting += len(self._done[-1])

@@ -16,7 +16,7 @@ def games_of(decisions, count=16):
 
 
 def test_nothing_leaks_from_a_game_that_ends_at_step_five(lab):
-    actor = lab.actor(lab.learner(), games=games_of(21))
+    actor = lab.actor(lab.learner("actor.message_samples=1024"), games=games_of(21))
     actor.play()
     batch = actor.play()  # from second games and later
     first, last = batch[::2], batch[1::2]
@@ -45,6 +45,18 @@ def test_every_reward_is_recorded_once_and_in_order(lab):
     assert rollout_ends(batch).tolist() == [13, 26]
     assert np.any(paid)
     assert np.array_equal(batch["rewards"].reshape(2, -1)[:, :200], np.transpose(paid))
+
+
+def test_rollouts_end_a_message_at_a_time_and_not_all_at_once(lab):
+    games, steps = games_of(1000, count=64), []
+    step = games.step
+    games.step = lambda actions: (step(actions), steps.append(0))
+    actor, sent_at = lab.actor(lab.learner(), games=games), []
+    for _ in range(20):
+        batch = actor.play()
+        sent_at.append(len(steps))
+    assert batch["length"].sum() == 512 and len(rollout_ends(batch)) == 16
+    assert set(np.diff(sent_at[8:])) == {4}
 
 
 def test_two_ai_servers_with_one_seed_play_different_games(lab):
