@@ -17,6 +17,7 @@ class Muon(torch.optim.Optimizer):
     """
 
     MOMENTUM = 0.9
+    SMALL = 4096  # up to this many elements, starting a bf16 product costs more than it saves
 
     def __init__(self, matrices: Iterable[Tensor], decay: float, dtype: torch.dtype) -> None:
         super().__init__(matrices, {"lr": 0.0})
@@ -35,7 +36,8 @@ class Muon(torch.optim.Optimizer):
     def _orthogonalised(self, matrix: Tensor) -> Tensor:
         """Five Newton-Schulz steps, which bring the singular values near 1."""
         tall = matrix.shape[0] > matrix.shape[1]
-        x = (matrix / matrix.norm().clamp(min=1e-12)).to(self._dtype)
+        x = matrix / matrix.norm().clamp(min=1e-12)
+        x = x.to(self._dtype) if x.numel() > self.SMALL else x
         x = x.T if tall else x
         for _ in range(5):
             gram = x @ x.T

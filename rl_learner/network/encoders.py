@@ -5,6 +5,7 @@ attention and softmax then run along long contiguous rows, which is what a CPU i
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 from typing import Any, cast
 
@@ -17,14 +18,20 @@ from moba_core.spec import Field
 PATCH = 3
 
 
-def _as_floats(stored: Tensor) -> Tensor:
+def _batch_last(stored: Tensor) -> Tensor:
+    """Stored integers [N, ...] as floats [feature, N]. Bytes are cheaper to transpose."""
     device = stored.device.type
     dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
-    return stored.contiguous().to(dtype)
+    return stored.flatten(1).T.contiguous().to(dtype)
+
+
+def _each(weight: Tensor, matrices: Tensor) -> Tensor:
+    """`weight @ matrices`, without the transposed copy that `matmul` would make."""
+    return torch.bmm(weight.expand(len(matrices), -1, -1), matrices)
 
 
 class Mlp(nn.Module):
-    """Stored [N, feature] to [width, N], before the last ReLU."""
+    """[feature, N] to [width, N], before the last ReLU. Without a bias, [unit, ...] of each."""
 
     scale: Tensor
 
@@ -35,12 +42,15 @@ class Mlp(nn.Module):
             nn.Linear(a, b, bias) for a, b in pairwise([len(scales), *widths])
         )
 
-    def forward(self, stored: Tensor) -> Tensor:
-        x = _as_floats(stored).T
+    def forward(self, x: Tensor) -> Tensor:
         for depth, layer in enumerate(cast(Sequence[nn.Linear], self.layers)):
             # Scaling the few weights is cheaper than scaling the many inputs.
             weight, x = (layer.weight, x.relu()) if depth else (layer.weight * self.scale, x)
-            x = weight @ x if layer.bias is None else torch.addmm(layer.bias[:, None], weight, x)
+            x = (
+                _each(weight, x)
+                if layer.bias is None
+                else torch.addmm(layer.bias[:, None], weight, x)
+            )
         return x
 
 
@@ -48,15 +58,15 @@ class _MaxPool(torch.autograd.Function):
     """The maximum over units. Units that tie each get the whole gradient, to spare a pass."""
 
     @staticmethod
-    def forward(ctx: Any, units: Tensor) -> Tensor:  # [width, unit, N]
-        peak = units.amax(1, keepdim=True)
+    def forward(ctx: Any, units: Tensor) -> Tensor:  # [unit, width, N]
+        peak = reduce(torch.maximum, units.split(1))  # ONNX Runtime is slow at amax(0)
         ctx.save_for_backward(units, peak)
-        return peak.squeeze(1)
+        return peak.squeeze(0)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
         units, peak = ctx.saved_tensors
-        return torch.eq(units, peak, out=torch.empty_like(units)).mul_(gradient[:, None])
+        return torch.eq(units, peak, out=torch.empty_like(units)).mul_(gradient)
 
 
 class UnitEncoder(nn.Module):
@@ -74,12 +84,12 @@ class UnitEncoder(nn.Module):
         self.mlp = Mlp([feature.scale for feature in field.features], widths, bias=False)
 
     def forward(self, stored: Tensor) -> tuple[Tensor, Tensor | None]:
-        """[N, unit, feature] to [width, N] and keys [key, unit, N]."""
-        units = self.mlp(stored.transpose(0, 1).flatten(0, 1)).unflatten(1, (self.rows, -1))
+        """[N, unit, feature] to [width, N] and keys [unit, key, N]."""
+        units = self.mlp(_batch_last(stored).unflatten(0, (self.rows, -1)))
         keys = None
         if self.key_width:
-            units, keys = units.split([self.width, self.key_width])
-        return units.squeeze(1) if self.rows == 1 else _MaxPool.apply(units), keys
+            units, keys = units.split([self.width, self.key_width], dim=1)
+        return units.squeeze(0) if self.rows == 1 else _MaxPool.apply(units), keys
 
 
 class VectorEncoder(nn.Module):
@@ -89,7 +99,7 @@ class VectorEncoder(nn.Module):
         self.mlp = Mlp([feature.scale for feature in field.features], config.vector_layers)
 
     def forward(self, stored: Tensor) -> tuple[Tensor, None]:
-        return self.mlp(stored), None
+        return self.mlp(_batch_last(stored)), None
 
 
 class ImageEncoder(nn.Module):
@@ -115,10 +125,9 @@ class ImageEncoder(nn.Module):
         kernel = self.first.weight.permute(0, 2, 3, 1) * self.scale  # [out, 3, 3, in]
         places = torch.eye(self.columns, device=stored.device)[:, None, :, None, None]
         weight = (kernel[:, None, :, None] * places).flatten(2).flatten(0, 1)
-        bands = stored.flatten(1).unflatten(1, (self.rows, -1)).transpose(0, 1)
-        x = weight @ _as_floats(bands).flatten(0, 1).T
-        x = x.view(len(kernel), self.columns, self.rows, -1)  # [channel, column, row, N]
-        x = x + cast(Tensor, self.first.bias).to(x.dtype).view(-1, 1, 1, 1)
+        bands = _batch_last(stored).unflatten(0, (self.rows, -1))
+        x = _each(weight, bands).unflatten(1, (len(kernel), -1))  # [row, channel, column, N]
+        x = x + cast(Tensor, self.first.bias).to(x.dtype).view(-1, 1, 1)
         for convolution in self.convolutions:
-            x = convolution(x.relu().permute(3, 0, 1, 2)).permute(1, 2, 3, 0)
+            x = convolution(x.relu().permute(3, 1, 0, 2)).permute(2, 1, 3, 0)
         return x.flatten(0, 2), None

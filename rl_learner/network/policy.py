@@ -77,8 +77,8 @@ class Network(nn.Module):
             value = torch.addmm(self.value.bias, self.value.weight, x.float().T)[0]
         for index, head in enumerate(self.spec.heads):
             if head.points_at:
-                units = torch.cat([keys[name] for name in head.points_at], dim=1).relu()
-                logits[index] = (units.float() * logits[index][:, None]).sum(0)
+                units = torch.cat([keys[name] for name in head.points_at]).relu()
+                logits[index] = (units.float() * logits[index]).sum(1)
         return Output(logits, value, torch.cat([hidden, cell], dim=1))
 
 
