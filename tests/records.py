@@ -1,5 +1,7 @@
 """Small, recognisable rollouts for the tests of the wire, dispatch and the pool."""
 
+import time
+
 import numpy as np
 
 from memory_pool.ring import PoolWriter, Ring
@@ -24,7 +26,9 @@ def tags(batch):
 
 
 def flood(plan, buffer):
-    """Write into a pool as fast as possible, room or no room."""
+    """Write into a pool in bursts, room or no room. Without pauses no draw would get through."""
     writer = PoolWriter(Ring(plan, buffer))
     for tag in range(1, 2_000_000):
         writer.put(rollout(tag, 8))
+        if tag % 100 == 0:
+            time.sleep(0.001)

@@ -59,8 +59,8 @@ def test_a_folder_is_never_claimed_twice(tmp_path, monkeypatch):
         (2, False, 1, 1),
         (4, False, 2, 2),
         (64, False, 4, 4),
-        (8, True, 1, 6),
-        (64, True, 1, 8),
+        (5, True, 1, 3),
+        (64, True, 1, 4),
     ],
 )
 def test_the_laptop_preset_fits_the_cores(cores, gpu, learners, ai_servers):
@@ -68,3 +68,8 @@ def test_the_laptop_preset_fits_the_cores(cores, gpu, learners, ai_servers):
     assert (run.learners, run.ai_servers) == (learners, ai_servers)
     chosen = sized(Config().changed("run.learners=2", "run.ai_servers=5"), cores, gpu).run
     assert (chosen.learners, chosen.ai_servers) == (2, 5)
+
+
+def test_a_larger_batch_makes_room_for_more_ai_servers():
+    config = Config().changed("learner.batch_samples=32768")
+    assert sized(config, 64, gpu=True).run.ai_servers == 32

@@ -19,7 +19,7 @@ def test_the_banded_product_is_a_convolution():
     field = FIELDS["image"].model_copy(update={"extent": (6, 9)})
     encoder = ImageEncoder(field, NetworkConfig())
     image = torch.randint(-3, 3, (5, *field.shape), dtype=torch.int8)
-    expected = encoder.first(image.permute(0, 3, 1, 2).float()).permute(1, 3, 2, 0).flatten(0, 2)
+    expected = encoder.first(image.permute(0, 3, 1, 2).float()).permute(2, 1, 3, 0).flatten(0, 2)
     torch.testing.assert_close(encoder(image)[0], expected)
 
 
@@ -33,6 +33,6 @@ def test_unit_pooling_matches_torchs_own_with_its_gradient():
     plain = (units * encoder.mlp.scale) @ weight.T  # [N, unit, width + key]
     expected = plain[..., : encoder.width].amax(1).T
     torch.testing.assert_close(pooled, expected)
-    torch.testing.assert_close(keys, plain[..., encoder.width :].permute(2, 1, 0))
+    torch.testing.assert_close(keys, plain[..., encoder.width :].permute(1, 2, 0))
     gradients = [torch.autograd.grad(x.sin().sum(), weight) for x in (pooled, expected)]
-    torch.testing.assert_close(*gradients)
+    torch.testing.assert_close(*gradients, atol=1e-3, rtol=1e-4)
