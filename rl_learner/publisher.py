@@ -16,6 +16,7 @@ from moba_core.transport.messages_pb2 import Catalog
 from rl_learner.checkpoint import checkpoint_bytes
 from rl_learner.export import Exporter, copy_weights
 from rl_learner.learner import Learner
+from rl_learner.quantise import with_int8_lstm
 
 KEPT_CHECKPOINTS = 3
 
@@ -52,18 +53,20 @@ class Publisher:
     ) -> None:
         self.shelf = Shelf()
         self._exporter = Exporter(learner.network)
+        self._int8 = learner.bf16  # whose rounding is the coarser of the two
         self._folder, self._report = folder, report
         self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
 
     def publish(self, release: Release) -> Catalog:
         info = release.info
         onnx = self._exporter.export(release.weights, info)
-        digest = model_hash(onnx)
+        played = with_int8_lstm(onnx) if self._int8 else onnx
+        digest = model_hash(played)
         if release.checkpoint:
             self._save(info.samples, onnx, release.checkpoint)
             self._past.append(digest)
         catalog = Catalog(latest=digest, restart=info.restart, update=info.update, past=self._past)
-        self.shelf.put(digest, onnx)
+        self.shelf.put(digest, played)
         self.shelf.offer(catalog)
         return catalog
 
