@@ -78,7 +78,12 @@ class PoolReader:
     def _choose(self) -> np.ndarray:
         rollouts = self._rollouts
         sign = 1 if self._config.order == "oldest" else -1
-        order = np.lexsort((sign * rollouts["first"], sign * rollouts["update"], rollouts["uses"]))
+        # Half the ring is as much as a writer with room can run ahead. So if rollouts that have
+        # sunk into the other half go first, in order of arrival, none is ever written over.
+        urgency = rollouts["first"].clip(max=self._scanned - self._ring.plan.capacity // 2)
+        order = np.lexsort(
+            (sign * rollouts["first"], sign * rollouts["update"], rollouts["uses"], urgency)
+        )
         enough = np.searchsorted(np.cumsum(rollouts["count"][order]), self._ring.plan.batch)
         return order[: enough + 1]
 

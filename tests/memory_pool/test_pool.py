@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
-from moba_core.config import PoolConfig
+from moba_core.config import Config, PoolConfig
 from moba_core.rollout import Ending, Version
 from tests.records import LAYOUT, flood, rollout, tags
 
@@ -107,3 +107,19 @@ def test_a_racing_writer_never_shows_half_a_slot():
         writer.kill()
         writer.join()
     assert draws == 300 and reader.dropped["overwritten"] > 0
+
+
+@pytest.mark.parametrize("order", ["oldest", "newest"])
+@pytest.mark.parametrize("reuse", [1, 2])
+def test_a_rollout_that_others_keep_overtaking_is_not_written_over(order, reuse, rng):
+    """A game's last, short rollout began later than those that arrive after it."""
+    sizes = Config().changed("learner.batch_samples=64", "actor.message_samples=16")
+    plan = PoolPlan.of(sizes, LAYOUT)
+    ring = Ring(plan, bytearray(plan.dtype.itemsize))
+    writer, reader = PoolWriter(ring), PoolReader(ring, PoolConfig(order=order, max_reuse=reuse))
+    for _ in range(500):
+        while writer.has_room:
+            count = rng.integers(1, plan.largest_message + 1)
+            writer.put(np.concatenate([rollout(1, update=rng.integers(60)) for _ in range(count)]))
+        assert reader.draw(Version(0, 60))
+    assert reader.dropped.total() == 0
