@@ -157,7 +157,7 @@ class LearnerConfig(Table):
     publish_updates: PositiveInt = 8
     """Updates between models sent to the AI servers."""
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    """`auto` takes a GPU when there is one for each learner."""
+    """`auto` takes a GPU when there is one. Learners share GPUs if there are too few."""
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`auto` takes bf16 where the hardware has it."""
     threads: PositiveInt = 1

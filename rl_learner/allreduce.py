@@ -28,7 +28,7 @@ class Alone:
 
 
 class TorchAllreduce:
-    """The learners of one host, through gloo or, on GPUs, NCCL. They meet in a file."""
+    """The learners of one host, through NCCL if each has its own GPU, or else gloo."""
 
     def __init__(self, rank: int, learners: int, rendezvous: Path, device: torch.device) -> None:
         self.rank = rank
@@ -37,7 +37,7 @@ class TorchAllreduce:
         if device.type == "cuda":
             torch.cuda.set_device(device)
         dist.init_process_group(
-            "nccl" if device.type == "cuda" else "gloo",
+            "nccl" if device.type == "cuda" and torch.cuda.device_count() >= learners else "gloo",
             store=dist.FileStore(str(rendezvous), learners),
             rank=rank,
             world_size=learners,

@@ -6,15 +6,12 @@ from moba_core.config import LearnerConfig
 from moba_core.errors import UserError
 
 
-def choose_device(config: LearnerConfig, rank: int, learners: int) -> torch.device:
-    gpus = 0 if config.device == "cpu" else torch.cuda.device_count()
-    if gpus >= learners:
-        return torch.device("cuda", rank)
-    if gpus or config.device == "cuda":
-        raise UserError(
-            f"{learners} learner(s) need a GPU each, and torch sees {gpus}; "
-            "lower run.learners or set learner.device=cpu"
-        )
+def choose_device(config: LearnerConfig, rank: int = 0) -> torch.device:
+    """Learners take the GPUs in turn, and share them if there are too few."""
+    if config.device != "cpu" and (gpus := torch.cuda.device_count()):
+        return torch.device("cuda", rank % gpus)
+    if config.device == "cuda":
+        raise UserError("learner.device is cuda, but torch sees no GPU")
     return torch.device("cpu")
 
 

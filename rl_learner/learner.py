@@ -33,6 +33,7 @@ class Learner:
         self.layout = Layout(spec, config.network)
         torch.set_num_threads(config.learner.threads)
         self.bf16 = uses_bf16(config.learner, device)
+        torch.backends.cudnn.allow_tf32 = self.bf16  # by default, cuDNN rounds fp32 to 11 bits
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.run.seed)
             self.network = Network(spec, config.network).to(device)

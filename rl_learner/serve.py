@@ -85,7 +85,7 @@ def serve(
     addresses: Addresses,
 ) -> None:
     learners = config.run.learners
-    device = choose_device(config.learner, rank, learners)
+    device = choose_device(config.learner, rank)
     allreduce = (
         TorchAllreduce(rank, learners, addresses.rendezvous, device) if learners > 1 else Alone()
     )

@@ -65,6 +65,14 @@ def lab():
     return Lab()
 
 
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.fixture(params=["cpu", pytest.param("cuda", marks=needs_gpu)])
+def device(request):
+    return torch.device(request.param)
+
+
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)

@@ -7,6 +7,7 @@ import torch
 
 from game_env.moba.spec import SPEC
 from rl_learner.allreduce import TorchAllreduce
+from rl_learner.hardware import choose_device
 from rl_learner.learner import Learner
 
 
@@ -18,14 +19,16 @@ class Step(NamedTuple):
 
 
 def train_weights(config, allreduce, batches):
-    learner, steps = Learner(SPEC, config, allreduce), []
+    device = choose_device(config.learner, allreduce.rank)
+    learner, steps = Learner(SPEC, config, allreduce, device), []
     for batch in batches:
         learner.update(batch)
-        weights = torch.cat([p.detach().flatten() for p in learner.parameters])
-        gradient = torch.cat([p.grad.flatten() for p in learner.parameters])
+        weights = torch.cat([p.detach().flatten() for p in learner.parameters]).cpu()
+        gradient = torch.cat([p.grad.flatten() for p in learner.parameters]).cpu()
         steps.append(Step(weights.numpy(), gradient.numpy(), learner.samples, learner.skipped))
     return steps
 
 
-def train_rank(config, rank, rendezvous, batches):
-    return train_weights(config, TorchAllreduce(rank, 2, rendezvous, torch.device("cpu")), batches)
+def train_rank(config, rank, learners, rendezvous, batches):
+    device = choose_device(config.learner, rank)
+    return train_weights(config, TorchAllreduce(rank, learners, rendezvous, device), batches)

@@ -28,7 +28,7 @@ def run_lockstep(
     report: Callable[[dict[str, Any]], None],
     should_stop: Callable[[], bool],
 ) -> None:
-    learner = Learner(spec, config, device=choose_device(config.learner, 0, 1))
+    learner = Learner(spec, config, device=choose_device(config.learner))
     plan = PoolPlan.of(config, learner.layout)
     ring = Ring(plan, bytearray(plan.dtype.itemsize))
     pool, router = PoolWriter(ring), Router(config.dispatch)

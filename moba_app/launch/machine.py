@@ -62,4 +62,4 @@ def learns_on_gpu(config: Config) -> bool:
 def _has_gpu() -> bool:
     from rl_learner.hardware import choose_device
 
-    return choose_device(Config().learner, 0, 1).type == "cuda"
+    return choose_device(Config().learner).type == "cuda"

@@ -53,7 +53,10 @@ class Network(nn.Module):
         """Unroll sequences, time-major, from their starting states [batch, 2 * lstm]."""
         x, keys = self._encode(inputs)
         hidden, cell = (part[None].contiguous() for part in state.chunk(2, dim=1))
-        memory, (hidden, cell) = self.lstm(x.unflatten(0, (-1, len(state))), (hidden, cell))
+        # CUDA's autocast would take fp16 here, which a large batch's summed gradient overflows.
+        with torch.autocast("cuda", enabled=False):
+            steps = (x.float() if x.is_cuda else x).unflatten(0, (-1, len(state)))
+            memory, (hidden, cell) = self.lstm(steps, (hidden, cell))
         return self._decide(x + memory.flatten(0, 1), keys, hidden[0], cell[0])
 
     def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:

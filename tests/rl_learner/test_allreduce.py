@@ -5,11 +5,12 @@ import numpy as np
 import torch
 
 from moba_core.rollout import opaque, rollout_ends
+from rl_learner.allreduce import Alone
 from tests.ranks import train_rank, train_weights
 
 
-def test_two_learners_stay_equal_and_match_one_on_the_joined_batch(lab, tmp_path):
-    config = lab.config.changed("actor.step_limit=27", "actor.message_samples=1024")
+def test_two_learners_stay_equal_and_match_one_on_the_joined_batch(lab, device, tmp_path):
+    config = lab.config.changed(f"learner.device={device}")
     joined = lab.batch(lab.learner("actor.step_limit=27", "actor.message_samples=1024"))
     parts = np.split(joined, [rollout_ends(joined)[9]])  # of unequal sizes
     poisoned = opaque(parts[1]).copy().view(joined.dtype)
@@ -18,11 +19,11 @@ def test_two_learners_stay_equal_and_match_one_on_the_joined_batch(lab, tmp_path
 
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         jobs = [
-            pool.submit(train_rank, config, rank, tmp_path / "meet", plan)
+            pool.submit(train_rank, config, rank, 2, tmp_path / "meet", plan)
             for rank, plan in enumerate(plans)
         ]
         first, second = (job.result(timeout=180) for job in jobs)
-    alone = train_weights(config, None, [joined])
+    alone = train_weights(config, Alone(), [joined])
 
     for ours, theirs in zip(first, second, strict=True):
         assert np.array_equal(ours.weights, theirs.weights)

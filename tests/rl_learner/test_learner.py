@@ -37,12 +37,13 @@ def batch(samples):
 
 @pytest.mark.parametrize("temperature", [0.3, 1.0, 2.5])
 @pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.1)])
-def test_fresh_samples_have_ratio_one(lab, temperature, precision, tolerance):
+def test_fresh_samples_have_ratio_one(lab, device, temperature, precision, tolerance):
     """With the clip range set to the tolerance, not one ratio may be clipped."""
     learner = lab.learner(
         f"actor.temperature={temperature}",
         f"learner.precision={precision}",
         f"learner.clip={tolerance}",
+        device=device,
     )
     metrics = learner.update(lab.batch(learner))
     assert metrics["clipped"] == 0
@@ -157,8 +158,8 @@ def test_reused_samples_count_once(lab, batch):
     assert learner.samples == batch["length"][:3].sum()
 
 
-def test_a_checkpoint_carries_on_exactly(lab, batch, tmp_path):
-    first, second = lab.learner(), lab.learner("run.seed=9")
+def test_a_checkpoint_carries_on_exactly(lab, device, batch, tmp_path):
+    first, second = lab.learner(device=device), lab.learner("run.seed=9", device=device)
     first.update(batch)
     (tmp_path / "c.pt").write_bytes(checkpoint_bytes(first))
     restore(second, tmp_path / "c.pt")
@@ -166,6 +167,21 @@ def test_a_checkpoint_carries_on_exactly(lab, batch, tmp_path):
     second.update(batch)
     assert torch.equal(weights(first), weights(second))
     assert (second.samples, second.version) == (first.samples, first.version)
+
+
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.05)])
+def test_every_device_and_precision_finds_the_same_gradient(
+    lab, device, batch, precision, tolerance
+):
+    expected = loss_and_gradient(lab.learner(), batch)[1]
+    learner = lab.learner(f"learner.precision={precision}", device=device)
+    found = loss_and_gradient(learner, batch)[1]
+    assert (found.cpu() - expected).norm() < tolerance * expected.norm()
+
+
+def test_a_large_summed_gradient_does_not_overflow_in_bf16(lab, device, batch):
+    batch["rewards"] = 1e4  # as large a sum as a batch of millions of ordinary rewards gives
+    assert lab.learner("learner.precision=bf16", device=device).update(batch)
 
 
 def test_every_weight_gets_a_gradient(lab):

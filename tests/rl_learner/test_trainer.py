@@ -44,13 +44,11 @@ def test_endless_nans_stop_the_run(lab, monkeypatch):
             trainer.step()
 
 
-def test_each_learner_gets_its_own_gpu_or_a_clear_error(monkeypatch):
+def test_learners_take_the_gpus_in_turn(monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
-    assert choose_device(LearnerConfig(), 1, 2) == torch.device("cuda", 1)
-    assert choose_device(LearnerConfig(device="cpu"), 1, 2).type == "cpu"
-    with pytest.raises(UserError, match="GPU each"):
-        choose_device(LearnerConfig(), 0, 3)
+    assert [choose_device(LearnerConfig(), rank).index for rank in range(3)] == [0, 1, 0]
+    assert choose_device(LearnerConfig(device="cpu")).type == "cpu"
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
-    assert choose_device(LearnerConfig(), 0, 3).type == "cpu"
-    with pytest.raises(UserError, match="sees 0"):
-        choose_device(LearnerConfig(device="cuda"), 0, 1)
+    assert choose_device(LearnerConfig()).type == "cpu"
+    with pytest.raises(UserError, match="no GPU"):
+        choose_device(LearnerConfig(device="cuda"))
