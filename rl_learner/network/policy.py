@@ -12,6 +12,7 @@ from rl_learner.network.encoders import ImageEncoder, UnitEncoder, VectorEncoder
 
 MASKED = -1e9  # added to a logit; finite, so that a head with no legal choice gives no NaN
 _LSTM_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+_FUSED_LSTM_IS_SLOW = torch.backends.cpu.get_cpu_capability() == "AVX2"  # oneDNN wants AVX-512
 
 
 class Output(NamedTuple):
@@ -52,19 +53,31 @@ class Network(nn.Module):
     def forward(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
         """Unroll sequences, time-major, from their starting states [batch, 2 * lstm]."""
         x, keys = self._encode(inputs)
-        hidden, cell = (part[None].contiguous() for part in state.chunk(2, dim=1))
-        # CUDA's autocast would take fp16 here, which a large batch's summed gradient overflows.
-        with torch.autocast("cuda", enabled=False):
-            steps = (x.float() if x.is_cuda else x).unflatten(0, (-1, len(state)))
-            memory, (hidden, cell) = self.lstm(steps, (hidden, cell))
-        return self._decide(x + memory.flatten(0, 1), keys, hidden[0], cell[0])
+        memory, hidden, cell = self._unroll(x.unflatten(0, (-1, len(state))), *state.chunk(2, 1))
+        return self._decide(x + memory.flatten(0, 1), keys, hidden, cell)
 
     def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
         """`forward` for one step, in the form that exports to plain matrix products."""
         x, keys = self._encode(inputs)
-        weights = [getattr(self.lstm, f"{name}_l0") for name in _LSTM_WEIGHTS]
-        hidden, cell = torch.lstm_cell(x, state.chunk(2, dim=1), *weights)
+        hidden, cell = self._advance(x, *state.chunk(2, dim=1))
         return self._decide(x + hidden, keys, hidden, cell)
+
+    def _advance(self, x: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
+        weights = [getattr(self.lstm, f"{name}_l0") for name in _LSTM_WEIGHTS]
+        return torch.lstm_cell(x, (hidden, cell), *weights)
+
+    def _unroll(self, steps: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        if steps.is_cpu and _FUSED_LSTM_IS_SLOW:
+            memory = []
+            for x in steps:
+                hidden, cell = self._advance(x, hidden, cell)
+                memory.append(hidden)
+            return torch.stack(memory), hidden, cell
+        start = hidden[None].contiguous(), cell[None].contiguous()
+        # CUDA's autocast would take fp16 here, which a large batch's summed gradient overflows.
+        with torch.autocast("cuda", enabled=False):
+            outputs, (hidden, cell) = self.lstm(steps.float() if steps.is_cuda else steps, start)
+        return outputs, hidden[0], cell[0]
 
     def _encode(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         parts, keys = [], {}

@@ -179,6 +179,14 @@ def test_every_device_and_precision_finds_the_same_gradient(
     assert (found.cpu() - expected).norm() < tolerance * expected.norm()
 
 
+def test_the_fused_and_the_stepped_lstm_find_the_same_gradient(lab, batch, monkeypatch):
+    gradients = []
+    for stepped in (False, True):
+        monkeypatch.setattr("rl_learner.network.policy._FUSED_LSTM_IS_SLOW", stepped)
+        gradients.append(loss_and_gradient(lab.learner(), batch)[1])
+    assert (gradients[0] - gradients[1]).norm() < 1e-4 * gradients[0].norm()
+
+
 def test_a_large_summed_gradient_does_not_overflow_in_bf16(lab, device, batch):
     batch["rewards"] = 1e4  # as large a sum as a batch of millions of ordinary rewards gives
     assert lab.learner("learner.precision=bf16", device=device).update(batch)
