@@ -1,4 +1,5 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -23,8 +24,9 @@ proto: $(INSTALLED)
 
 install: $(INSTALLED)
 
-$(INSTALLED): setup.py constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "moba needs Python 3.11 or later")'
+$(INSTALLED): setup.py constraints.txt .python-version
+	@$(PYTHON) --version | grep -F "Python $(VERSION)." || { echo "moba needs Python $(VERSION)." \
+		"Install it, or name it: make PYTHON=/path/to/python"; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --constraint constraints.txt --editable ".[dev]"
 	touch $@

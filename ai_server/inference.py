@@ -43,7 +43,7 @@ class Model:
         self.info = ModelInfo.from_metadata(metadata, source)
 
     @classmethod
-    def load(cls, path: Path) -> "Model":
+    def load(cls, path: Path) -> Model:
         try:
             if path.stat().st_size > MAX_MODEL_BYTES:
                 raise UserError(f"{path}: larger than the limit of 512 MiB")

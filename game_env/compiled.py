@@ -4,15 +4,13 @@ import hashlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
 
-Record: TypeAlias = Any
+type Record = Any
 """One element of a structured array, whose fields compiled code reads as attributes."""
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Rules allocate nothing, so they need no reference counts. No fastmath: games must repeat exactly.
 _compiler: Callable[..., Any] = partial(cast(Any, numba.njit), error_model="numpy", _nrt=False)
@@ -26,12 +24,12 @@ def _source_digest() -> str:
 _SOURCE_DIGEST = _source_digest()
 
 
-def rule(function: F) -> F:
+def rule[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that only other compiled code calls."""
     return cast(F, _compiler(no_cpython_wrapper=True, forceinline=True)(function))
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls, and cache it on disk."""
     # numba names its cache after the function, and would miss an edit to a rule in another file.
     function.__qualname__ += f"_{_SOURCE_DIGEST}"

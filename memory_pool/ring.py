@@ -27,7 +27,7 @@ class PoolPlan:
     capacity: int
 
     @classmethod
-    def of(cls, config: Config, layout: Layout) -> "PoolPlan":
+    def of(cls, config: Config, layout: Layout) -> PoolPlan:
         batch = layout.sequences_for(config.learner.batch_samples / max(config.run.learners, 1))
         backlog = int(batch * config.pool.backlog)
         message = layout.sequences_for(config.actor.message_samples + config.actor.rollout_steps)

@@ -201,7 +201,7 @@ class Config(_Sections):
             )
         return self
 
-    def changed(self, *settings: str) -> "Config":
+    def changed(self, *settings: str) -> Config:
         """A copy with `section.key=value` settings applied."""
         return _layered(self.model_dump(), [], settings)
 

@@ -35,7 +35,7 @@ class ModelInfo(BaseModel):
             if values["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{source}: made by a newer release of moba; upgrade to open it")
             return cls.model_validate(values)
-        except (KeyError, TypeError, json.JSONDecodeError, ValidationError):
+        except KeyError, TypeError, json.JSONDecodeError, ValidationError:
             raise UserError(f"{source}: an ONNX file, but not a moba model") from None
 
 

@@ -3,7 +3,7 @@
 import difflib
 import tomllib
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
@@ -28,9 +28,6 @@ class Table(BaseModel):
         return value.lower() if is_choice else value
 
 
-T = TypeVar("T", bound=Table)
-
-
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
@@ -44,7 +41,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise UserError(f"{path}: not valid TOML: {error}") from None
 
 
-def validate(model: type[T], values: dict[str, Any], source: str) -> T:
+def validate[T: Table](model: type[T], values: dict[str, Any], source: str) -> T:
     """Build `model` from `values`, or raise a UserError about the first mistake in `source`."""
     try:
         return model.model_validate(values)

@@ -30,7 +30,7 @@ class Release:
     checkpoint: bytes | None
 
     @classmethod
-    def of(cls, learner: Learner, snapshot: bool) -> "Release":
+    def of(cls, learner: Learner, snapshot: bool) -> Release:
         weights, config = copy_weights(learner.network), learner.config
         if not all(x.sum().isfinite() for x in weights.values()):
             raise RunError("the weights are no longer finite; they were not published or saved")

@@ -66,7 +66,7 @@ def _count(text: str) -> int:
     number = text.strip().lower().replace("k", "e3").replace("m", "e6")
     try:
         return round(float(number))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise typer.BadParameter(f"--samples {text!r}; write 500000, 500k or 30M") from None
 
 
