@@ -1,8 +1,8 @@
 """Sample Factory's trained samples per CPU-second, to set beside `pipeline.py`.
 
-It needs a venv of its own:
+It needs a venv of its own, with older versions, because it wants numpy 1 and `torch.jit.script`:
 
-    python3 -m venv peer && peer/bin/pip install torch==2.13.0 sample-factory==2.1.1
+    python3.11 -m venv peer && peer/bin/pip install torch==2.13.0 sample-factory==2.1.1
     peer/bin/python benchmarks/sample_factory_peer.py
 
 It gets its fastest mode, a game that costs nothing, and the laptop preset's observation size,
