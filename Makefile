@@ -3,7 +3,7 @@ PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: train test lint proto install
+.PHONY: train test lint proto reference install
 
 # Options pass through: make train ARGS="--seed 3 --minutes 5"
 train: $(INSTALLED)
@@ -21,6 +21,9 @@ lint: $(INSTALLED)
 proto: $(INSTALLED)
 	$(BIN)/python -m grpc_tools.protoc -Iproto --python_out=moba_core/transport \
 		--pyi_out=moba_core/transport proto/messages.proto
+
+reference: $(INSTALLED)
+	$(BIN)/python -m game_env.moba.view.reference > docs/reference.md
 
 install: $(INSTALLED)
 

@@ -9,6 +9,8 @@ from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
 
 from moba_core.errors import UserError
 from moba_core.model_file import ModelInfo, frame_inputs
+from moba_core.run_folder import RunFolder
+from moba_core.spec import GameSpec
 
 MAX_MODEL_BYTES = 1 << 29
 
@@ -41,15 +43,31 @@ class Model:
             raise UserError(f"{source}: not an ONNX model, or a damaged one") from None
         metadata = self._session.get_modelmeta().custom_metadata_map
         self.info = ModelInfo.from_metadata(metadata, source)
+        self._onnx, self._source = onnx, source
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        """A session cannot be copied, and vector environments copy their opponent."""
+        return Model, (self._onnx,)
 
     @classmethod
-    def load(cls, path: Path) -> Model:
+    def load(cls, path: str | Path) -> Model:
+        """From an `.onnx` file, or the newest in a run's folder."""
+        path = Path(path).expanduser()
+        path = RunFolder(path).newest_model() if path.is_dir() else path
         try:
             if path.stat().st_size > MAX_MODEL_BYTES:
                 raise UserError(f"{path}: larger than the limit of 512 MiB")
             return cls(path.read_bytes(), str(path))
         except OSError as error:
             raise UserError(f"{path}: {error.strerror}") from None
+
+    def require(self, spec: GameSpec) -> None:
+        own = self.info.spec
+        if not own.plays_like(spec):
+            made_for = f"{own.name!r}, rules version {own.rules_version}"
+            raise UserError(
+                f"{self._source}: trained for other rules than this game's ({made_for})"
+            )
 
     def initial_state(self, count: int) -> np.ndarray:
         return np.zeros((count, self.info.state_width), np.float32)

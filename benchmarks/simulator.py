@@ -10,9 +10,7 @@ import time
 import numpy as np
 
 from game_env.moba.bots.bot import Bot
-from game_env.moba.bots.styles import STYLES
 from game_env.moba.game import training_games
-from game_env.moba.schema import load_hero
 from moba_core.config import load_config
 from moba_core.rollout import opaque
 
@@ -24,13 +22,16 @@ def measure(settings: list[str], seed: int, decisions: int) -> float:
     config = load_config(settings=settings)
     games, rng = training_games(config), np.random.default_rng(seed)
     count = config.actor.games
-    bots = Bot(STYLES["hard"], load_hero(config.game.hero), rng.integers(2**63, size=2 * count))
+    bots = Bot("hard", games.rules, games.heroes.ravel(), rng.integers(2**63, size=2 * count))
     agents, seconds = np.arange(2 * count), 0.0
     for _ in range(decisions):
         began = time.process_time()
         if len(over := np.flatnonzero(games.finished)):
             games.reset(over, rng.integers(2**63, size=len(over)))
         seconds += time.process_time() - began
+        bots.reset(
+            fresh := agents.reshape(count, 2)[over].ravel(), rng.integers(2**63, size=len(fresh))
+        )
         actions = bots.act(opaque(games.frames).ravel(), agents).reshape(count, 2, -1)
         began = time.process_time()
         games.step(actions)

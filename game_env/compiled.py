@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,12 +16,12 @@ type Record = Any
 _compiler: Callable[..., Any] = partial(cast(Any, numba.njit), error_model="numpy", _nrt=False)
 
 
-def _source_digest() -> str:
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+@cache
+def _source_digest(folder: Path) -> str:
+    """Of all that a kernel in this folder may call: the code beside it and above it."""
+    folders = [f for f in (folder, *folder.parents) if f.is_relative_to(Path(__file__).parent)]
+    sources = sorted(path for f in folders for path in f.glob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:12]
-
-
-_SOURCE_DIGEST = _source_digest()
 
 
 def rule[F: Callable[..., Any]](function: F) -> F:
@@ -32,7 +32,7 @@ def rule[F: Callable[..., Any]](function: F) -> F:
 def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a function that Python calls, and cache it on disk."""
     # numba names its cache after the function, and would miss an edit to a rule in another file.
-    function.__qualname__ += f"_{_SOURCE_DIGEST}"
+    function.__qualname__ += f"_{_source_digest(Path(function.__code__.co_filename).parent)}"
     return cast(F, _compiler(cache=True)(function))
 
 

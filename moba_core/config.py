@@ -1,12 +1,13 @@
 """Every setting of a run. The defaults are the laptop preset."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import inf
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
@@ -17,10 +18,12 @@ from pydantic import (
 )
 
 from moba_core.errors import UserError
+from moba_core.import_path import anchored
 from moba_core.toml_file import Table, read_toml, validate
 
 PRESETS = Path(__file__).parent / "presets"
 
+Heroes = str | tuple[str, ...]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -48,16 +51,41 @@ class RunConfig(Table):
 
 
 class GameConfig(Table):
-    hero: str = "mage"
-    """The hero that both sides play."""
+    hero: Heroes = "mage"
+    """A hero's name, a hero's `.toml` file or `all`, or a list of these."""
+    enemy_hero: Heroes = ""
+    """The other side's, named likewise; empty means the same as `game.hero`."""
+    map: str = ""
+    """A map's `.toml` file; empty means the bundled lane."""
     reaction_delay: int = Field(default=1, ge=0, le=1)
     """Decisions between choosing an action and its effect."""
     random_starts: Share = 0.5
     """The share of training games that start from random positions."""
 
+    @field_validator("hero", "enemy_hero", mode="before")
+    @classmethod
+    def _are_names(cls, names: object) -> object:
+        listed = names if isinstance(names, list | tuple) else [names]
+        if not (listed and all(isinstance(name, str) for name in listed)):
+            raise ValueError("must be a name or a list of names")
+        return names
 
-class RewardConfig(Table):
+    def with_files(self, move: Callable[[str], str]) -> Self:
+        """A copy in which each hero or map file's path is replaced by `move(path)`."""
+
+        def moved(names: Heroes) -> Heroes:
+            if isinstance(names, tuple):
+                return tuple(str(moved(name)) for name in names)
+            return move(names) if is_hero_file(names) else names
+
+        changes = {key: moved(getattr(self, key)) for key in ("hero", "enemy_hero")}
+        return self.model_copy(update=changes | {"map": self.map and move(self.map)})
+
+
+class RewardWeights(Table):
     """Each side gets its own weighted terms minus the enemy's."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)  # for the reference
 
     health: float = 2.0
     """Per whole health bar gained."""
@@ -77,6 +105,11 @@ class RewardConfig(Table):
     """Per minion that the hero finishes."""
     win: float = 2.0
     """For destroying the crystal. The paper has no such term."""
+
+
+class RewardConfig(RewardWeights):
+    function: str = ""
+    """Your own reward, as `module:name` or `file.py:name`."""
 
 
 class ActorConfig(Table):
@@ -127,6 +160,8 @@ class NetworkConfig(Table):
     """The LSTM, and the layer before it."""
     sequence_steps: int = Field(default=16, gt=0, le=1024)
     """Steps that gradients flow back through the LSTM."""
+    factory: str = ""
+    """Your own network, as `module:name` or `file.py:name`."""
 
 
 class LearnerConfig(Table):
@@ -203,28 +238,45 @@ class Config(_Sections):
 
     def changed(self, *settings: str) -> Config:
         """A copy with `section.key=value` settings applied."""
-        return _layered(self.model_dump(), [], settings)
+        return _with_settings(self.model_dump(), settings)
+
+
+def is_hero_file(name: str) -> bool:
+    return name.lower().endswith(".toml")
 
 
 def load_config(
-    preset: str = "laptop", file: Path | None = None, settings: Iterable[str] = ()
+    preset: str = "laptop", file: str | Path | None = None, settings: Iterable[str] = ()
 ) -> Config:
-    """Apply a preset, then a TOML file, then `section.key=value` settings. The later wins."""
+    """Apply a preset, then a TOML file, then `section.key=value` settings. The later wins.
+
+    A path in the file is relative to the file. Nothing that it names is imported yet.
+    """
     presets = {path.stem: path for path in PRESETS.glob("*.toml")}
     if preset.lower() not in presets:
         raise UserError(f"unknown preset {preset!r}; choose from {', '.join(sorted(presets))}")
     values = read_toml(presets[preset.lower()])
-    layers = [(str(file), read_toml(file.expanduser()))] if file else []
-    return _layered(values, layers, settings)
+    if file:
+        path = Path(file).expanduser()
+        _merge(values, _checked(read_toml(path), str(file), path.parent))
+    return _with_settings(values, settings)
 
 
-def _layered(
-    values: dict[str, Any], layers: list[tuple[str, dict[str, Any]]], settings: Iterable[str]
-) -> Config:
-    for source, changes in [*layers, *(("settings", _parse_setting(s)) for s in settings)]:
-        validate(_Sections, changes, source)  # alone, so that a mistake names its own source
-        _merge(values, changes)
+def _with_settings(values: dict[str, Any], settings: Iterable[str]) -> Config:
+    for setting in settings:
+        _merge(values, _checked(_parse_setting(setting), "settings", Path()))
     return validate(Config, values, "settings")
+
+
+def _checked(changes: dict[str, Any], source: str, folder: Path) -> dict[str, Any]:
+    """One source's changes, validated alone so that a mistake names it, with absolute paths."""
+    layer = validate(_Sections, changes, source)
+    game = layer.game.with_files(lambda path: str((folder / Path(path).expanduser()).absolute()))
+    changes = changes | {"game": game.model_dump(include=layer.game.model_fields_set)}
+    for section, key in (("reward", "function"), ("network", "factory")):
+        if name := changes.get(section, {}).get(key):
+            changes[section][key] = anchored(name, folder)
+    return changes
 
 
 def _parse_setting(setting: str) -> dict[str, Any]:

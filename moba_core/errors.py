@@ -6,4 +6,4 @@ class UserError(ValueError):
 
 
 class RunError(RuntimeError):
-    """A training run that could not go on. The message says why."""
+    """Work that could not go on, or a check that failed. The message says why."""

@@ -1,7 +1,9 @@
-"""Writing files so that a crash never leaves half of one."""
+"""Writing files so that a crash never leaves half of one, and a mistake loses nothing."""
 
 import os
 from pathlib import Path
+
+from moba_core.errors import UserError
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -15,3 +17,21 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def create_new(path: Path) -> bool:
+    """Create an empty file, unless it exists. Of several processes, only one succeeds."""
+    try:
+        path.touch(exist_ok=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def check_writable(folder: Path) -> None:
+    """Fail now, and not after the work, if this folder cannot be made or written to."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise UserError(
+            f"cannot write in {folder}: {nearest} is not a folder that you can write to"
+        )

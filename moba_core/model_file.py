@@ -21,7 +21,6 @@ OUTPUTS = ("actions", "log_probs", "next_state", "value", "attention")
 class ModelInfo(BaseModel):
     format_version: int = FORMAT_VERSION
     spec: GameSpec
-    hero: str
     reaction_delay: int
     state_width: int
     restart: int

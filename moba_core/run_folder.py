@@ -1,5 +1,6 @@
 """Where things lie in a run's folder."""
 
+import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,10 @@ class RunFolder:
         return self.path / "run.json"
 
     @property
+    def game_files(self) -> Path:
+        return self.path / "game"
+
+    @property
     def metrics(self) -> Path:
         return self.path / "metrics.jsonl"
 
@@ -36,6 +41,10 @@ class RunFolder:
 
     def checkpoint(self, samples: int) -> Path:
         return self.path / "checkpoints" / f"{samples:013d}.pt"
+
+    def new_ladder(self) -> Path:
+        numbered = (self.path / "ladders" / f"{number:03d}" for number in itertools.count(1))
+        return next(path for path in numbered if not path.exists())
 
     def models(self) -> list[Path]:
         """Oldest first."""

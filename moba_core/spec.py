@@ -3,14 +3,18 @@
 import hashlib
 from functools import cached_property
 from math import prod
-from typing import Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
+import pydantic
 
 
-class _Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class _Frozen(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid")
+
+
+_Prose = Annotated[str, pydantic.Field(exclude=True)]
+"""For the reference alone, so rewording it leaves every stored file valid."""
 
 
 class Feature(_Frozen):
@@ -18,6 +22,8 @@ class Feature(_Frozen):
 
     name: str
     scale: float = 1.0
+    unit: _Prose = ""
+    meaning: _Prose = ""
 
 
 class Field(_Frozen):
@@ -31,6 +37,7 @@ class Field(_Frozen):
     features: tuple[Feature, ...]
     extent: tuple[int, ...] = ()
     dtype: str = "int8"
+    meaning: _Prose = ""
 
     @property
     def kind(self) -> Literal["vector", "units", "image"]:
@@ -51,6 +58,7 @@ class Head(_Frozen):
     mask_per_button: bool = False
     points_at: tuple[str, ...] = ()
     """Unit fields whose rows, in this order, are the choices. Such a head is an attention."""
+    meaning: _Prose = ""
 
 
 class GameSpec(_Frozen):
@@ -59,6 +67,15 @@ class GameSpec(_Frozen):
     agents: int
     fields: tuple[Field, ...]
     heads: tuple[Head, ...]
+    setup: str = ""
+    """JSON that only the game reads: what these games were set up with. Models carry it."""
+
+    def with_setup(self, setup: str) -> Self:
+        return self.model_validate(self.model_dump() | {"setup": setup})
+
+    def plays_like(self, other: GameSpec) -> bool:
+        """Whether all but the setups agree, so that one's model can play the other's games."""
+        return self.with_setup("") == other.with_setup("")
 
     @property
     def observation_size(self) -> int:

@@ -8,6 +8,7 @@ import torch
 
 from moba_core.errors import UserError
 from moba_core.rollout import Version
+from moba_core.spec import GameSpec
 from rl_learner.learner import Learner
 
 FORMAT_VERSION = 1
@@ -35,7 +36,7 @@ def restore(learner: Learner, path: Path) -> None:
     saved: dict[str, Any] = torch.load(path, learner.device, weights_only=True)
     if saved["format_version"] > FORMAT_VERSION:
         raise UserError(f"{path}: made by a newer release of moba; upgrade to open it")
-    if saved["spec"] != learner.spec.model_dump_json():
+    if not learner.spec.plays_like(GameSpec.model_validate_json(saved["spec"])):
         raise UserError(f"{path}: made for another game, or another version of its rules")
     learner.network.load_state_dict(saved["network"])
     for optimiser, state in zip(learner.optimisers, saved["optimisers"], strict=True):

@@ -11,13 +11,13 @@ import torch
 from torch import Tensor, nn
 
 from moba_core.model_file import METADATA_KEY, OUTPUTS, ModelInfo, frame_inputs
-from rl_learner.network.policy import Network, boltzmann, legal_choices
+from rl_learner.network.policy import Policy, boltzmann, legal_choices
 
 _WEIGHT = "weight."
 
 
 class _Sampler(nn.Module):
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Policy) -> None:
         super().__init__()
         self.network = network
 
@@ -44,7 +44,7 @@ class _Sampler(nn.Module):
 class _WeightsAsInputs(nn.Module):
     """The exporter folds and renames constants. As inputs, the weights keep name and shape."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Policy) -> None:
         super().__init__()
         self._hidden = [_Sampler(network)]  # in a list, so that its weights are not exported
 
@@ -54,17 +54,17 @@ class _WeightsAsInputs(nn.Module):
             for name, tensor in inputs.items()
             if name.startswith(_WEIGHT)
         }
-        return torch.func.functional_call(self._hidden[0], weights, (inputs,), strict=True)
+        return torch.func.functional_call(self._hidden[0], weights, (inputs,), tie_weights=False)
 
 
-def copy_weights(network: Network) -> dict[str, Tensor]:
+def copy_weights(network: Policy) -> dict[str, Tensor]:
     return {name: x.to("cpu", copy=True) for name, x in network.state_dict().items()}
 
 
 class Exporter:
     """Traces the graph once, which takes seconds. Each model after that takes a millisecond."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Policy) -> None:
         self._model = _trace(copy.deepcopy(network).cpu())
         graph = self._model.graph
         for index in reversed(range(len(graph.input))):
@@ -78,23 +78,19 @@ class Exporter:
     def export(self, weights: Mapping[str, Tensor], info: ModelInfo) -> bytes:
         # A copy, because a protobuf message never frees a value that is written over.
         model = copy.deepcopy(self._model)
-        for name, x in weights.items():
-            model.graph.initializer.add(
-                name=_WEIGHT + name,
-                dims=x.shape,
-                data_type=onnx.TensorProto.FLOAT,
-                raw_data=x.numpy().tobytes(),
-            )
+        model.graph.initializer.extend(
+            onnx.numpy_helper.from_array(x.numpy(), _WEIGHT + name) for name, x in weights.items()
+        )
         onnx.helper.set_model_props(model, {METADATA_KEY: info.model_dump_json()})
         return model.SerializeToString()
 
 
-def _trace(network: Network) -> onnx.ModelProto:
+def _trace(network: Policy) -> onnx.ModelProto:
     spec, rows = network.spec, 13
     frames = frame_inputs(spec, np.zeros(rows, spec.frame_dtype))
     batched = {
         **{name: torch.from_numpy(x.copy()) for name, x in frames.items()},
-        "state": torch.zeros(rows, 2 * network.lstm.hidden_size),
+        "state": torch.zeros(rows, network.state_width),
         "temperature": torch.ones(rows),
         "noise": torch.zeros(rows, spec.choices),
     }

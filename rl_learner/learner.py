@@ -12,7 +12,8 @@ from rl_learner.allreduce import Allreduce, Alone
 from rl_learner.hardware import uses_bf16
 from rl_learner.losses import generalised_advantage
 from rl_learner.losses.ppo import policy_loss
-from rl_learner.network.policy import Network, boltzmann, legal_choices
+from rl_learner.network.factory import make_network
+from rl_learner.network.policy import boltzmann, legal_choices
 from rl_learner.optimiser import make_optimisers
 
 _CPU = torch.device("cpu")
@@ -36,8 +37,8 @@ class Learner:
         torch.backends.cudnn.allow_tf32 = self.bf16  # by default, cuDNN rounds fp32 to 11 bits
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.run.seed)
-            self.network = Network(spec, config.network).to(device)
-        self.parameters = list(self.network.parameters())
+            self.network = make_network(spec, config.network).to(device)
+        self.parameters = [p for p in self.network.parameters() if p.requires_grad]
         self.optimisers = make_optimisers(self.network, config.learner, self.bf16)
         self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
         self.version = Version(0, 0)
@@ -68,7 +69,8 @@ class Learner:
         sums["lag"] = self._tensor(ages[in_use].sum(keepdims=True))
 
         # Gradients are sums until here, so that learners with unequal batches weigh in rightly.
-        local = [*torch.autograd.grad(loss, self.parameters), *sums.values()]
+        gradients = torch.autograd.grad(loss, self.parameters, materialize_grads=True)
+        local = [*gradients, *sums.values()]
         flat = self.allreduce.sum(torch.cat([part.reshape(-1) for part in local]))
         parts = flat.split([part.numel() for part in local])
         totals = {name: part.tolist() for name, part in zip(sums, parts[-len(sums) :], strict=True)}

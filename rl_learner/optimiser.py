@@ -7,7 +7,9 @@ import torch
 from torch import Tensor
 
 from moba_core.config import LearnerConfig
-from rl_learner.network import Network
+from rl_learner.network import Policy
+
+_OUTPUT_LAYERS = ("labels.", "value.")
 
 
 class Muon(torch.optim.Optimizer):
@@ -27,6 +29,8 @@ class Muon(torch.optim.Optimizer):
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
         for matrix in group["params"]:
+            if matrix.grad is None:  # frozen
+                continue
             average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
             average.lerp_(matrix.grad, 1 - self.MOMENTUM)
             direction = self._orthogonalised(matrix.grad.lerp(average, self.MOMENTUM))
@@ -48,18 +52,14 @@ class Muon(torch.optim.Optimizer):
 
 
 def make_optimisers(
-    network: Network, config: LearnerConfig, bf16: bool
+    network: Policy, config: LearnerConfig, bf16: bool
 ) -> list[torch.optim.Optimizer]:
-    if config.optimiser == "adam":
+    named = network.named_parameters()
+    matrices = [p for name, p in named if p.ndim == 2 and not name.startswith(_OUTPUT_LAYERS)]
+    if config.optimiser == "adam" or not matrices:
         return [torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)]
-    hidden = [
-        *network.encoders.parameters(),
-        *network.join.parameters(),
-        *network.lstm.parameters(),
-    ]
-    matrices = [p for p in hidden if p.ndim == 2]
     rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
     return [
-        torch.optim.Adam(rest, eps=1e-6, fused=True),
+        torch.optim.Adam([{"params": rest}], eps=1e-6, fused=True),
         Muon(matrices, config.muon_weight_decay, torch.bfloat16 if bf16 else torch.float32),
     ]

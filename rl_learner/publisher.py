@@ -36,7 +36,6 @@ class Release:
             raise RunError("the weights are no longer finite; they were not published or saved")
         info = ModelInfo(
             spec=learner.spec,
-            hero=config.game.hero,
             reaction_delay=config.game.reaction_delay,
             state_width=2 * config.network.lstm_width,
             samples=learner.samples,
@@ -53,7 +52,8 @@ class Publisher:
     ) -> None:
         self.shelf = Shelf()
         self._exporter = Exporter(learner.network)
-        self._int8 = learner.bf16  # whose rounding is the coarser of the two
+        # bf16's rounding is the coarser of the two. Only our own LSTM is known to survive it.
+        self._int8 = learner.bf16 and not learner.config.network.factory
         self._folder, self._report = folder, report
         self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
 

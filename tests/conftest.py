@@ -5,7 +5,6 @@ from hypothesis import settings
 
 from ai_server.actor import Actor
 from game_env.moba.game import training_games
-from game_env.moba.spec import SPEC
 from moba_core.config import load_config
 from moba_core.shelf import model_hash
 from moba_core.transport.messages_pb2 import Catalog
@@ -21,16 +20,17 @@ settings.load_profile("seeded")
 class Lab:
     """A small network on the real game, traced once, and real samples from it."""
 
-    def __init__(self):
+    def __init__(self, *settings):
         self.config = load_config(
-            "smoke", settings=["learner.precision=fp32", "learner.device=cpu"]
+            "smoke", settings=["learner.precision=fp32", "learner.device=cpu", *settings]
         )
-        self.exporter = Exporter(Learner(SPEC, self.config).network)
+        self.spec = training_games(self.config).spec
+        self.exporter = Exporter(Learner(self.spec, self.config).network)
         self.models = {}
 
     def learner(self, *changes, **keywords):
         """One whose policy is far from even, as a trained one's is."""
-        learner = Learner(SPEC, self.config.changed(*changes), **keywords)
+        learner = Learner(self.spec, self.config.changed(*changes), **keywords)
         with torch.no_grad():
             learner.network.labels.weight *= 60
             learner.network.value.weight *= 60

@@ -3,7 +3,7 @@
 import numpy as np
 
 from game_env.moba.game import MobaGames
-from game_env.moba.schema import load_hero, load_map
+from game_env.moba.setup import Setup, load_hero, load_map
 from game_env.moba.spec import NAMED_FRAME
 from game_env.moba.state import HERO, MOVE, TARGET_HERO, WAIT
 
@@ -21,12 +21,12 @@ def use(button, target=TARGET_HERO, x=0, y=0):
 
 
 class Duel:
-    def __init__(self, blue=(-2, 0), red=(2, 0), minions=False, hero=MAGE, **options):
+    def __init__(self, blue=(-2, 0), red=(2, 0), minions=False, hero=MAGE, enemy=None, **options):
         lane = load_map()
         if not minions:
             waves = lane.waves.model_copy(update={"minions": (), "siege_every": 100})
             lane = lane.model_copy(update={"waves": waves})
-        self.games = MobaGames(1, [hero, hero], lane=lane, **options)
+        self.games = MobaGames(1, Setup.of([hero], [enemy or hero], lane), **options)
         self.games.reset(np.arange(1), np.array([0]))
         self.sides = self.games.state[0]["sides"]
         self.heroes = self.sides["hero"]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from game_env.moba.schema import load_map
-from game_env.moba.spec import SPEC
+from game_env.moba.setup import load_heroes, load_map
+from game_env.moba.view.reference import reference
 
 ROOT = Path(__file__).parents[1]
 PAGES = {
@@ -30,9 +30,18 @@ def test_links_lead_somewhere():
             assert (path.parent / target).exists(), f"{path.name}: {target}"
 
 
-def test_the_game_page_shows_todays_map_and_shapes():
-    page = PAGES[ROOT / "docs" / "game.md"]
-    assert all(row in page for row in load_map().terrain.split())
-    for field in SPEC.fields:
-        shape = " \N{MULTIPLICATION SIGN} ".join(map(str, field.shape))
-        assert re.search(rf"`{field.name}`.*\| (.*, )?{shape}[, ]", page), field.name
+@pytest.mark.parametrize("script", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.stem)
+def test_example_scripts_run(script, tmp_path):
+    result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0 and result.stdout, result.stderr
+
+
+def test_the_pages_show_todays_map_and_heroes():
+    assert all(row in PAGES[ROOT / "docs" / "game.md"] for row in load_map().terrain.split())
+    for hero in load_heroes("all"):
+        for ability in (*hero.abilities(), *hero.abilities(shifted=True), hero.passive):
+            assert ability.name in PAGES[ROOT / "docs" / "heroes.md"]
+
+
+def test_the_reference_is_what_the_spec_generates():
+    assert PAGES[ROOT / "docs" / "reference.md"].strip() == reference(), "run make reference"

@@ -1,7 +1,7 @@
-"""Settling a tick's damage: shields, deaths and bounties."""
+"""Settling a tick's damage: healing, shields, deaths and bounties."""
 
 from game_env.compiled import Record, rule
-from game_env.moba.effects import is_structure
+from game_env.moba.effects import heal, is_structure
 from game_env.moba.growth import earn
 from game_env.moba.movement import stop, within
 from game_env.moba.state import CRYSTAL, FIRST_MINION, HERO, NOBODY
@@ -13,6 +13,9 @@ EXPERIENCE_RADIUS = 10.0
 def take_damage(side: Record, tick: int) -> int:
     """Apply the harm that this side's units took, and return a bit for each that died."""
     hero, body = side.hero, side.units[HERO]
+    if hero.healing > 0:
+        heal(body, hero.healing)
+        hero.healing = 0
     if body.harm > 0:
         hero.recall_at = 0
         if tick < hero.shielded_until:

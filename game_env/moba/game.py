@@ -1,64 +1,79 @@
 """Many MOBA games behind the batched interface."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from game_env.compiled import Record, kernel, rule
+from game_env.compiled import kernel
 from game_env.moba.masks import write_masks
 from game_env.moba.observe import observe
 from game_env.moba.orders import take_action
-from game_env.moba.rules import is_over, play_decision, start
-from game_env.moba.schema import Hero, Map, load_hero, load_map
+from game_env.moba.rewards import RewardFunction, Step, custom_rewards, pay
+from game_env.moba.rules import play_decision, start
+from game_env.moba.setup import Setup, load_setup
 from game_env.moba.spec import NAMED_FRAME, SPEC
-from game_env.moba.state import CRYSTAL, GAME, SCORE, TERMS, UNITS
+from game_env.moba.state import GAME, SCORE, TERMS, UNITS
 from game_env.moba.tables import build_rules
+from game_env.moba.view.painter import Painter
+from game_env.moba.view.scene import scenes_of, stage_of
 from game_env.moba.vision import look
-from moba_core.config import Config, RewardConfig
+from moba_core.config import Config, RewardWeights
 from moba_core.errors import UserError
+from moba_core.import_path import load_callable
 
 
 class MobaGames:
-    """`count` games between blue's and red's hero; see `game_env.batched.Games`.
+    """`count` games of a setup; see `game_env.batched.Games`.
 
     Call `reset` before the first step. `delays` is the reaction delay, 0 or 1: one for all, per
     side, or [game, side]. `random_starts` is the share of games that start from random positions.
     """
 
-    spec = SPEC
-
     def __init__(
         self,
         count: int,
-        heroes: Sequence[Hero],
+        setup: Setup,
         *,
-        lane: Map | None = None,
-        reward: RewardConfig | None = None,
+        reward: RewardWeights | None = None,
+        reward_function: RewardFunction | None = None,
         delays: ArrayLike = 1,
         random_starts: float = 0.0,
     ) -> None:
-        self.rules = build_rules(heroes, lane or load_map())
+        self.setup, self.spec = setup, SPEC.with_setup(setup.to_json())
+        self.rules = build_rules(setup.roster, setup.map)
+        self.match_ups = setup.match_ups
+        self.heroes = np.zeros((count, 2), np.intp)
+        """Each side's hero, as an index into `setup.roster`."""
         self.state = np.zeros(count, GAME)
         self.frames = np.zeros((count, 2), SPEC.frame_dtype)
         self.rewards = np.zeros((count, 2), np.float32)
         self.finished = np.ones(count, bool)
         self.outcomes = np.zeros((count, 2), np.int8)
-        weights = reward or RewardConfig()
+        weights = reward or RewardWeights()
         self._weights = np.array([tuple(getattr(weights, term) for term in TERMS)], SCORE)
-        self._delays = np.broadcast_to(delays, (count, 2))
+        self._reward_function = reward_function
+        self.delays = np.broadcast_to(delays, (count, 2)).copy()
         self._random_starts = float(random_starts)
         self._named = self.frames.view(NAMED_FRAME)
         self._bytes = self.frames.view(np.uint8)
         self._ranks = np.zeros(UNITS, np.int32)
         self._head_sizes = np.tile(np.array([h.size for h in SPEC.heads], np.uint64), (count, 2, 1))
+        self._scores = self.state["sides"]["score"][..., None].view(np.float64)
         self._all = np.arange(count)
 
-    def reset(self, games: np.ndarray, seeds: np.ndarray) -> None:
+    def reset(self, games: np.ndarray, seeds: np.ndarray, heroes: np.ndarray | None = None) -> None:
+        """Without `heroes` [game, side], consecutive seeds take the setup's match-ups in turn."""
         games = self._all[games]
+        if heroes is None:
+            heroes = self.match_ups[np.asarray(seeds) % len(self.match_ups)]
+        elif not np.isin(heroes, self.match_ups).all():
+            raise UserError(f"heroes must be from 0 to {self.match_ups.max()}")
+        self.heroes[games] = heroes
         self.state.view(np.uint8).reshape(len(self.state), -1)[games] = 0
         self.state["random"][games] = seeds
-        self.state["sides"]["delay"][games] = self._delays[games]
+        self.state["sides"]["delay"][games] = self.delays[games]
+        self.state["sides"]["hero"]["kit"][games] = 2 * self.heroes[games]
         self.rewards[games] = self.outcomes[games] = self.finished[games] = 0
         _start(self.state, self.rules, games, self._random_starts)
         self.refresh(games)
@@ -73,10 +88,23 @@ class MobaGames:
             raise UserError(f"{head.name} must be from 0 to {head.size - 1}")
         playing = np.flatnonzero(~self.finished)
         self.rewards[:] = 0
+        before = self._scores.copy() if self._reward_function else self._scores
         _play(self.state, self.rules, playing, actions, self._named)
-        _pay(self.state, self.rules, playing, self._weights, self.rewards, self.finished,
-             self.outcomes)  # fmt: skip
+        pay(self.state, self.rules, playing, self._weights, self.rewards, self.finished,
+            self.outcomes)  # fmt: skip
         self.refresh(playing)
+        if self._reward_function:
+            gains = (self._scores - before).view(SCORE)[..., 0]
+            step = Step(gains, self.rewards.copy(), self._named, self.outcomes)
+            self.rewards[playing] = custom_rewards(self._reward_function, step)[playing]
+
+    def render(self, game: int = 0) -> np.ndarray:
+        """One game, with nothing hidden: uint8 [height, width, 3]."""
+        return np.array(self._painter.paint(scenes_of(self.state[game, None], self.rules)[0]))
+
+    @cached_property
+    def _painter(self) -> Painter:
+        return Painter(stage_of(self.setup))
 
     def refresh(self, games: np.ndarray) -> None:
         """Write these games' frames from `state`. Needed only after editing `state` by hand."""
@@ -84,12 +112,14 @@ class MobaGames:
         _show(self.state, self.rules, games, self._named, self._ranks)
 
 
-def training_games(config: Config) -> MobaGames:
+def training_games(config: Config, setup: Setup | None = None) -> MobaGames:
     """One AI server's games."""
+    function = config.reward.function
     return MobaGames(
         config.actor.games,
-        [load_hero(config.game.hero)] * 2,
+        setup or load_setup(config.game.hero, config.game.enemy_hero, config.game.map),
         reward=config.reward,
+        reward_function=load_callable(function, "reward.function") if function else None,
         delays=config.game.reaction_delay,
         random_starts=config.game.random_starts,
     )
@@ -109,44 +139,6 @@ def _play(
         for s in range(2):
             take_action(state[g].sides[s], actions[g, s], frames[g, s].masks)
         play_decision(state[g], rules[0])
-
-
-@rule
-def _collect(side: Record, weights: Record) -> float:
-    """What a side's weighted score has gained since the last call."""
-    score = side.score
-    total = (
-        weights.health * score.health
-        + weights.tower_health * score.tower_health
-        + weights.gold * score.gold
-        + weights.mana * score.mana
-        + weights.death * score.death
-        + weights.kill * score.kill
-        + weights.experience * score.experience
-        + weights.last_hit * score.last_hit
-        + weights.win * score.win
-    )
-    gain, side.paid = total - side.paid, total
-    return gain
-
-
-@kernel
-def _pay(
-    state: np.ndarray,
-    rules: np.ndarray,
-    games: np.ndarray,
-    weights: np.ndarray,
-    rewards: np.ndarray,
-    finished: np.ndarray,
-    outcomes: np.ndarray,
-) -> None:
-    for g in games:
-        blue, red = state[g].sides[0], state[g].sides[1]
-        lead = _collect(blue, weights[0]) - _collect(red, weights[0])
-        rewards[g, 0], rewards[g, 1] = lead, -lead
-        finished[g] = is_over(state[g], rules[0])
-        outcome = int(blue.units[CRYSTAL].alive) - int(red.units[CRYSTAL].alive)
-        outcomes[g, 0], outcomes[g, 1] = outcome, -outcome
 
 
 @kernel

@@ -18,8 +18,8 @@ def launch(side: Record, ability: Record, tick: int) -> None:
         if missile.active:
             continue
         side.flying += 1
-        missile.active, missile.struck = True, 0
-        missile.button, missile.target = hero.casting, hero.cast_target
+        missile.active, missile.struck, missile.left_at = True, 0, tick
+        missile.kit, missile.button, missile.target = hero.kit, hero.casting, hero.cast_target
         missile.x, missile.y = body.x, body.y
         stop(missile)
         if ability.delivery == AREA:
@@ -80,13 +80,23 @@ def _advance(missile: Record, foe: Record, ability: Record, tick: int) -> int:
 
 
 @rule
+def _retire(side: Record, missile: Record, ability: Record) -> None:
+    side.flying -= 1
+    if ability.delivery != LOCKED:
+        side.aim.shots += 1
+        side.aim.hits += missile.struck != 0
+        side.aim.hero_hits += missile.struck & (1 << HERO) != 0
+
+
+@rule
 def fly_missiles(side: Record, foe: Record, rules: Record, tick: int) -> None:
-    kit = rules.kits[side.hero.kit]
     for slot in range(MISSILES if side.flying else 0):
         missile = side.missiles[slot]
         if missile.active:
+            kit = rules.kits[missile.kit]
             hits = _advance(missile, foe, kit.abilities[missile.button], tick)
-            side.flying -= not missile.active
+            if not missile.active:
+                _retire(side, missile, kit.abilities[missile.button])
             for index in range(foe.used if hits else 0):
                 if hits & (1 << index):
-                    strike(side, foe.units[index], kit, missile.button, tick)
+                    strike(side, foe.units[index], kit, missile, tick)

@@ -92,6 +92,8 @@ def _write_hero(
     row.passive = _share(hero.passive_hits + 1, kit.passive_every)
     row.stunned, row.marked = _wait(body.stunned_until, tick), _wait(body.marked_until, tick)
     row.slowed, row.hasted = tick < body.slowed_until, tick < hero.hasted_until
+    row.frenzied, row.veiled = tick < hero.frenzied_until, tick < hero.veiled_until
+    row.shifted = hero.kit & 1
     row.in_bush = terrain_at(rules, body.x, body.y) == BUSH
     if hero.recall_at:
         row.recall = _share(rules.recall + tick - hero.recall_at, rules.recall)
@@ -164,7 +166,7 @@ def _write_threats(
         missile = owner.missiles[slot]
         if not (missile.active and body.alive and within(missile, body, HERO_SIGHT)):
             continue
-        ability = rules.kits[owner.hero.kit].abilities[missile.button]
+        ability = rules.kits[missile.kit].abilities[missile.button]
         if ability.delivery == LOCKED or shown == len(rows):
             continue
         row = rows[shown]

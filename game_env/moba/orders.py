@@ -81,6 +81,8 @@ def obey(side: Record, foe: Record, rules: Record, tick: int) -> None:
     if not body.alive or tick < body.stunned_until:
         hero.casting = WAIT
         hero.busy_until = hero.dashing_until = hero.recall_at = 0
+        if tick >= body.pushed_until:
+            stop(body)
         return
     if tick >= hero.dashing_until:
         stop(body)

@@ -24,8 +24,10 @@ def respawn(side: Record, rules: Record) -> None:
     side.score.health -= 1 - body.health / body.max_health
     side.score.mana -= 1 - hero.mana / hero.max_mana
     body.alive, body.health, hero.mana = True, body.max_health, hero.max_mana
-    body.slowed_until = body.stunned_until = body.marked_until = 0
+    body.slowed_until = body.stunned_until = body.pushed_until = body.marked_until = 0
     hero.shielded_until = hero.hasted_until = hero.provoked_until = 0
+    hero.frenzied_until = hero.veiled_until = 0
+    hero.kit &= ~1
 
 
 @rule

@@ -56,12 +56,12 @@ def _scatter(side: Record, game: Record, rules: Record) -> None:
 
 @rule
 def start(game: Record, rules: Record, random_starts: float) -> None:
-    """Set up a zeroed game whose seed and delays are filled in."""
+    """Set up a zeroed game whose seed, heroes and delays are filled in."""
     scattered = uniform(game) < random_starts
     game.pickup_at = int(rules.pickup_period * (0.75 + 0.5 * uniform(game)))
     for index in range(2):
         side = game.sides[index]
-        side.facing, side.hero.kit = 1 - 2 * index, index
+        side.facing = 1 - 2 * index
         _set_up(side, rules)
         if scattered:
             _scatter(side, game, rules)

@@ -1,53 +1,67 @@
 """What a hero file and a map file may say."""
 
-from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from game_env.moba.state import MAX_LEVEL
 from moba_core.config import Share
-from moba_core.errors import UserError
-from moba_core.toml_file import Table, read_toml, validate
+from moba_core.toml_file import Table
 
-DATA = Path(__file__).parent / "data"
 MAX_EFFECTS = 4
 MAX_ITEMS = 6
 MAX_WAVE = 6
 MAX_HALF_WIDTH = 31  # positions are observed in quarter cells, as int8
 MAX_HEIGHT = 30
 LANE_ROWS = 4
+MAX_SPEED = 28  # under a cell per tick, so nothing skips a wall
 
 Role = Literal["mage", "marksman", "warrior-mage", "assassin", "warrior"]
 ROLES: tuple[str, ...] = get_args(Role)
-EffectName = Literal["damage", "stun", "slow", "mark", "shield", "heal", "haste"]
+OnVictim = Literal["damage", "stun", "slow", "mark", "push", "pull"]
+OnCaster = Literal["shield", "heal", "haste", "frenzy", "veil", "refresh", "shift"]
+EffectName = Literal[OnVictim, OnCaster]
 TargetName = Literal["self", "hero", "minion", "structure"]
 
 Amount = Annotated[float, Field(ge=0, le=100_000)]
 Positive = Annotated[float, Field(ge=0.1, le=100_000)]
 Growth = Annotated[float, Field(ge=0, le=0.5)]
-Speed = Annotated[float, Field(ge=0.1, le=28)]  # under a cell per tick, so nothing skips a wall
+Speed = Annotated[float, Field(ge=0.1, le=MAX_SPEED)]
 
 
 class Effect(Table):
-    """Damage, stun, slow and mark act on the victim; shield, heal and haste on the caster."""
-
     effect: EffectName
     amount: Amount = 0
     per_level: Amount = 0
     per_power: Amount = 0
+    per_missing_health: Share = 0
     seconds: Amount = 0
 
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:
-        if self.effect not in ("damage", "heal") and not self.seconds:
+        if self.effect not in ("damage", "heal", "refresh", "shift") and not self.seconds:
             raise ValueError(f"a {self.effect} needs seconds")
+        if self.effect not in ("stun", "mark", "veil", "refresh", "shift") and not (
+            self.amount or self.per_level or self.per_power or self.per_missing_health
+        ):
+            raise ValueError(f"a {self.effect} needs an amount")
+        if self.per_missing_health and self.effect != "damage":
+            raise ValueError("per_missing_health is only for damage")
+        if self.effect in ("push", "pull") and self.amount > MAX_SPEED * self.seconds:
+            raise ValueError(f"a {self.effect} can move at most {MAX_SPEED} cells a second")
         if self.effect in ("slow", "haste") and self.amount > 1:
             raise ValueError(f"a {self.effect}'s amount is a share of speed, at most 1")
         return self
 
 
+def _without_shift(effects: tuple[Effect, ...]) -> tuple[Effect, ...]:
+    if any(e.effect == "shift" for e in effects):
+        raise ValueError("a shift belongs in on_cast")
+    return effects
+
+
 Effects = Annotated[tuple[Effect, ...], Field(max_length=MAX_EFFECTS)]
+HitEffects = Annotated[Effects, AfterValidator(_without_shift)]
 
 
 class Projectile(Table):
@@ -80,9 +94,9 @@ class Ability(Table):
     area: Area | None = None
     dash: Dash | None = None
     on_cast: Effects = ()
-    on_hit: Effects = ()
-    on_marked: Effects = ()
-    """Also applied when the victim carries a mark, which this uses up."""
+    on_hit: HitEffects = ()
+    on_marked: HitEffects = ()
+    """Also applied if the victim was marked before the release. It uses the mark up."""
 
     @property
     def locks_on(self) -> bool:
@@ -97,15 +111,17 @@ class Ability(Table):
             raise ValueError("choose a projectile or an area, not both")
         if self.locks_on and "self" in self.targets:
             raise ValueError("an ability that locks on to its target cannot target self")
-        if any(e.effect not in ("shield", "heal", "haste") for e in self.on_cast):
-            raise ValueError("on_cast acts on the caster: only shield, heal and haste")
+        if any(e.effect not in get_args(OnCaster) for e in self.on_cast):
+            raise ValueError(f"on_cast acts on the caster: only {', '.join(get_args(OnCaster))}")
+        if self.projectile and not self.range:
+            raise ValueError("a projectile needs a range")
         return self
 
 
 class Passive(Table):
     name: str
     every: int = Field(ge=1, le=100)
-    on_hit: Effects
+    on_hit: HitEffects
 
 
 class Item(Table):
@@ -116,9 +132,16 @@ class Item(Table):
     speed: Share = 0
 
 
+class Stance(Table):
+    """What a `shift` changes to, and back from. A button's cooldown is shared by both stances."""
+
+    attack: Ability
+    skills: tuple[Ability, Ability, Ability]
+
+
 class Hero(Table):
-    name: str
-    title: str
+    name: str = Field(pattern=r"^\w[\w -]*$", max_length=32)
+    title: str = Field(max_length=80)
     role: Role
     health: Positive
     health_per_level: Amount
@@ -130,8 +153,26 @@ class Hero(Table):
     attack: Ability
     passive: Passive
     skills: tuple[Ability, Ability, Ability]
+    stance: Stance | None = None
     summoner: Ability
     items: tuple[Item, ...] = Field(max_length=MAX_ITEMS)
+
+    def abilities(self, shifted: bool = False) -> tuple[Ability, ...]:
+        """In the order of their buttons."""
+        stance = self.stance if shifted and self.stance else self
+        return (stance.attack, *stance.skills, self.summoner)
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        for shifted in (False, True):
+            abilities = self.abilities(shifted)
+            shifts = any(e.effect == "shift" for ability in abilities for e in ability.on_cast)
+            if shifts != bool(self.stance):
+                raise ValueError("stance: a hero needs both a stance and a shift in each, or none")
+            if not abilities[0].locks_on:
+                key = "stance.attack" if shifted else "attack"
+                raise ValueError(f"{key}: must lock on: give it on_hit, and no area or aimed shot")
+        return self
 
 
 class Structure(Table):
@@ -213,16 +254,3 @@ class Map(Table):
         if any("+" in row[:-1] for row in rows):
             raise ValueError("the pickup must touch the centre line, in the last column")
         return terrain
-
-
-def load_hero(name: str) -> Hero:
-    """One of the bundled heroes."""
-    files = {path.stem: path for path in (DATA / "heroes").glob("*.toml")}
-    if name.lower() not in files:
-        raise UserError(f"unknown hero {name!r}; choose from {', '.join(sorted(files))}")
-    path = files[name.lower()]
-    return validate(Hero, read_toml(path), str(path))
-
-
-def load_map(path: Path = DATA / "lane.toml") -> Map:
-    return validate(Map, read_toml(path), str(path))

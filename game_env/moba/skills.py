@@ -4,7 +4,7 @@ from game_env.compiled import Record, rule
 from game_env.moba.effects import can_be_hurt, help_caster, is_structure
 from game_env.moba.missiles import launch
 from game_env.moba.movement import length, steer
-from game_env.moba.state import HERO, LEAD_PER_STEP, NOBODY, OFFSET_STEPS, SELF, WAIT
+from game_env.moba.state import ATTACK, HERO, LEAD_PER_STEP, NOBODY, OFFSET_STEPS, SELF, WAIT
 from game_env.moba.tables import NO_DELIVERY
 from game_env.moba.vision import REVEAL_TICKS
 
@@ -48,17 +48,20 @@ def begin_cast(side: Record, foe: Record, ability: Record, tick: int) -> None:
     _aim(side, foe, ability)
     hero.mana -= ability.mana
     hero.ready_at[order.button] = tick + ability.cooldown
+    if order.button == ATTACK and tick < hero.frenzied_until:
+        hero.ready_at[ATTACK] = tick + round(ability.cooldown / (1 + hero.frenzy))
     hero.casting, hero.cast_target = order.button, order.target
     hero.busy_until = tick + ability.windup
     hero.revealed_until = hero.busy_until + REVEAL_TICKS
+    hero.veiled_until = 0
 
 
 @rule
 def release(side: Record, ability: Record, tick: int) -> None:
     hero, body = side.hero, side.units[HERO]
-    help_caster(side, ability.on_cast, tick)
     if ability.delivery != NO_DELIVERY:
         launch(side, ability, tick)
+    help_caster(hero, ability.on_cast, hero.casting, tick)
     if ability.dash_speed:
         dx, dy = hero.aim_x - body.x, hero.aim_y - body.y
         ticks = int(length(dx, dy) / ability.dash_speed) + 1

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from moba_core.config import RewardConfig
+from moba_core.config import RewardWeights
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 TICKS_PER_SECOND = 30
 TICKS_PER_DECISION = 4
 MAX_LEVEL = 12
+SIDES = ("blue", "red")
 
 # A unit's kind. The first three are also that unit's index in `side.units`.
 HERO, TOWER, CRYSTAL, MELEE, RANGED, SIEGE = range(6)
@@ -58,6 +59,8 @@ UNIT = record(
     slow="f4",
     slowed_until="i4",
     stunned_until="i4",
+    pushed_until="i4",  # a stunned hero keeps its velocity until then
+    marked_at="i4",
     marked_until="i4",
     attack_at="i4",
     struck_by_hero_at="i4",
@@ -72,7 +75,7 @@ UNIT = record(
 ORDER = record(button="i1", target="i1", move_x="i1", move_y="i1", offset_x="i1", offset_y="i1")
 
 HERO_STATE = record(
-    kit="i4",  # index into `rules.kits`
+    kit="i4",  # index into `rules.kits`: twice the hero's number, plus 1 in its other stance
     level="i4",
     experience="f4",  # towards the next level
     gold="f4",  # unspent
@@ -81,10 +84,14 @@ HERO_STATE = record(
     speed="f4",
     mana="f4",
     max_mana="f4",
+    healing="f4",  # this tick's, settled with the harm
     shield="f4",
     shielded_until="i4",
     haste="f4",
     hasted_until="i4",
+    frenzy="f4",
+    frenzied_until="i4",
+    veiled_until="i4",
     ready_at=("i4", len(BUTTONS)),
     passive_hits="i4",
     casting="i4",  # the button being wound up, or WAIT
@@ -104,8 +111,10 @@ MISSILE = record(
     y="f4",
     vx="f4",
     vy="f4",
+    left_at="i4",
     ends_at="i4",
     struck="i4",  # a bit for each unit that it has hit
+    kit="i1",  # that it left from, which a change of stance does not alter
     button="i1",
     target="i1",
     active="?",
@@ -113,8 +122,10 @@ MISSILE = record(
 
 SIGHTING = record(x="f4", y="f4", health="f4", tick="i4")
 
-TERMS = tuple(RewardConfig.model_fields)
+TERMS = tuple(RewardWeights.model_fields)
 SCORE = record(**dict.fromkeys(TERMS, "f8"))
+# Skills that can miss: how many have ended, and how many of those hit anything, or the hero.
+AIM = record(shots="i4", hits="i4", hero_hits="i4")
 
 SIDE = record(
     units=(UNIT, UNITS),
@@ -128,6 +139,7 @@ SIDE = record(
     last_seen=SIGHTING,  # of the enemy hero
     score=SCORE,  # running totals of the reward's terms
     paid="f8",  # their weighted sum at the last decision
+    aim=AIM,
     facing="f4",  # +1 for blue, -1 for red
     delay="i4",  # reaction delay, in decisions
 )

@@ -19,14 +19,20 @@ from game_env.moba.state import (
     record,
 )
 
-DAMAGE, STUN, SLOW, MARK, SHIELD, HEAL, HASTE = range(len(get_args(schema.EffectName)))
+_EFFECTS = get_args(schema.EffectName)
+DAMAGE, STUN, SLOW, MARK, PUSH, PULL, SHIELD, HEAL, HASTE, FRENZY, VEIL, REFRESH, SHIFT = range(
+    len(_EFFECTS)
+)
+MAX_HEROES = 16  # in one set of games
 NO_DELIVERY, LOCKED, PROJECTILE, AREA = range(4)
 BUSH, OPEN, WALL = -1, 0, 1
 GRID_ROWS, GRID_COLUMNS = 48, 80  # the largest map, and walls as far as the local image reaches
 INSTANT = 1000.0  # the speed of a hit that does not travel
 
-EFFECT = record(kind="i4", amount="f4", per_level="f4", per_power="f4", ticks="i4")
-EFFECTS = record(count="i4", each=(EFFECT, schema.MAX_EFFECTS))
+EFFECT = record(
+    kind="i4", amount="f4", per_level="f4", per_power="f4", per_missing_health="f4", ticks="i4"
+)
+EFFECTS = record(count="i4", kinds="i4", each=(EFFECT, schema.MAX_EFFECTS))  # a bit per kind
 ABILITY = record(
     cooldown="i4",
     level="i4",
@@ -74,7 +80,6 @@ UNIT_KIND = record(
     y="f4",
 )
 RULES = record(
-    kits=(KIT, 2),
     kinds=(UNIT_KIND, SIEGE + 1),
     terrain=("i1", (GRID_ROWS, GRID_COLUMNS)),
     half_width="f4",
@@ -101,16 +106,18 @@ RULES = record(
     respawn_growth="f4",  # ticks of waiting per tick of the game
     recall="i4",
     recall_below="f4",
+    kits=(KIT, 2 * MAX_HEROES),  # each hero's two stances
 )
 
 _MINION_KINDS = {"melee": MELEE, "ranged": RANGED, "siege": SIEGE}
 
 
 def build_rules(heroes: Sequence[schema.Hero], lane: schema.Map) -> np.ndarray:
-    """The rules for blue's and red's hero on a map: RULES [1]."""
+    """The rules for these heroes on a map: RULES [1]."""
     rules = np.zeros(1, RULES)
-    for kit, hero in zip(rules[0]["kits"], heroes, strict=True):
-        _fill_kit(kit, hero)
+    for number, hero in enumerate(heroes):
+        for shifted in (False, True):
+            _fill_kit(rules[0]["kits"][2 * number + shifted], hero, shifted)
     _fill_units(rules[0], lane)
     _fill_terrain(rules[0], lane.terrain)
     _fill(
@@ -141,7 +148,7 @@ def _fill(row: Any, **values: Any) -> None:
         row[name] = value
 
 
-def _fill_kit(kit: Any, hero: schema.Hero) -> None:
+def _fill_kit(kit: Any, hero: schema.Hero, shifted: bool) -> None:
     _fill(
         kit,
         **hero.model_dump(include={"health", "health_per_level", "mana", "mana_per_level"}),
@@ -152,7 +159,7 @@ def _fill_kit(kit: Any, hero: schema.Hero) -> None:
         passive_every=hero.passive.every,
         item_count=len(hero.items),
     )
-    for button, ability in enumerate([hero.attack, *hero.skills, hero.summoner], ATTACK):
+    for button, ability in enumerate(hero.abilities(shifted), ATTACK):
         _fill_ability(kit["abilities"][button], ability)
     _fill_effects(kit["abilities"][PASSIVE]["on_hit"], hero.passive.on_hit)
     for index, item in enumerate(hero.items):
@@ -183,8 +190,10 @@ def _fill_ability(row: Any, ability: schema.Ability) -> None:
 def _fill_effects(row: Any, effects: Sequence[schema.Effect]) -> None:
     row["count"] = len(effects)
     for index, e in enumerate(effects):
-        kind = get_args(schema.EffectName).index(e.effect)
-        row["each"][index] = (kind, e.amount, e.per_level, e.per_power, _ticks(e.seconds))
+        kind = _EFFECTS.index(e.effect)
+        strength = (e.amount, e.per_level, e.per_power, e.per_missing_health)
+        row["each"][index] = (kind, *strength, max(_ticks(e.seconds), 1))
+        row["kinds"] |= 1 << kind
 
 
 def _fill_units(rules: Any, lane: schema.Map) -> None:

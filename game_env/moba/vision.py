@@ -1,4 +1,4 @@
-"""Fog of war. Sight is a radius: walls do not block it, and bushes hide a hero."""
+"""Fog of war. Sight is a radius: walls do not block it, and bushes and veils hide a hero."""
 
 from game_env.compiled import Record, rule
 from game_env.moba.movement import terrain_at, within
@@ -8,7 +8,7 @@ from game_env.moba.tables import BUSH
 HERO_SIGHT = 10.5
 STRUCTURE_SIGHT = 8.0
 MINION_SIGHT = 6.0
-BUSH_SIGHT = 2.5  # a hero this near sees into a bush
+CLOSE_SIGHT = 2.5  # a hero this near sees into a bush, and through a veil
 REVEAL_TICKS = 30  # using an ability gives a hero away for this long
 
 
@@ -33,8 +33,9 @@ def look(side: Record, foe: Record, rules: Record, tick: int) -> None:
 
     body, enemy = side.units[HERO], foe.units[HERO]
     enemy.visible = enemy.alive and in_sight(side, enemy)
-    if terrain_at(rules, enemy.x, enemy.y) == BUSH and tick >= foe.hero.revealed_until:
-        enemy.visible = enemy.alive and body.alive and within(body, enemy, BUSH_SIGHT)
+    lurking = terrain_at(rules, enemy.x, enemy.y) == BUSH and tick >= foe.hero.revealed_until
+    if lurking or tick < foe.hero.veiled_until:
+        enemy.visible = enemy.alive and body.alive and within(body, enemy, CLOSE_SIGHT)
     if enemy.visible:
         side.last_seen.x, side.last_seen.y = enemy.x, enemy.y
         side.last_seen.health = enemy.health / enemy.max_health

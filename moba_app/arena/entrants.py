@@ -1,49 +1,67 @@
-"""From a player's name to something that can sit down and play."""
+"""From players' names to who sits down, with which heroes, on which map."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
+from ai_server.agent import ModelPlayer
 from ai_server.inference import Model
-from ai_server.players import ModelPlayer, Player, RandomPlayer
-from game_env.moba.bots.bot import Bot
-from game_env.moba.bots.styles import STYLES
-from game_env.moba.schema import Hero
+from game_env.moba.bots.bot import SCRIPTED, Seat, scripted_seat
+from game_env.moba.schema import Hero, Map
+from game_env.moba.setup import Names, Setup, load_heroes, load_map
 from game_env.moba.spec import SPEC
 from moba_core.config import GameConfig
 from moba_core.errors import UserError
-from moba_core.run_folder import RunFolder
 
 
 @dataclass(frozen=True)
 class Entrant:
-    seat: Callable[[Hero, np.ndarray], Player]
-    """Makes a player of this hero, for one game per seed."""
-    hero: str | None = None
-    """The hero that it was trained with."""
+    name: str
+    seat: Seat
+    setup: Setup | None = None
+    """What a model was trained with."""
     delay: int = GameConfig().reaction_delay
 
 
 def find_entrant(name: str | Path) -> Entrant:
     """`random`, `bot:easy`, `bot:normal`, `bot:hard`, a run folder or an `.onnx` file."""
-    word = name.strip().lower() if isinstance(name, str) else ""
-    bots = {f"bot:{level}": style for level, style in STYLES.items()}
-    if word == "random":
-        return Entrant(lambda _, seeds: RandomPlayer(SPEC, seeds))
-    if word in bots:
-        return Entrant(lambda hero, seeds: Bot(bots[word], hero, seeds))
-    path = Path(name).expanduser()
-    if not path.exists():
+    if isinstance(name, str) and (seat := scripted_seat(name)):
+        return Entrant(name.strip().lower(), seat)
+    if not (str(name) and Path(name).expanduser().exists()):
         raise UserError(
-            f"no player {str(name)!r}: give random, {', '.join(bots)}, "
+            f"no player {str(name)!r}: give {', '.join(SCRIPTED)}, "
             "or the path of a run folder or an .onnx file"
         )
-    model = Model.load(RunFolder(path).newest_model() if path.is_dir() else path)
-    if model.info.spec != SPEC:
-        made_for = f"{model.info.spec.name!r}, rules version {model.info.spec.rules_version}"
-        raise UserError(f"{name}: trained on other observations than this game's ({made_for})")
+    model = Model.load(name)
+    model.require(SPEC)
     return Entrant(
-        lambda _, seeds: ModelPlayer(model, seeds), model.info.hero, model.info.reaction_delay
+        str(name),
+        lambda _rules, _heroes, seeds: ModelPlayer(model, seeds),
+        Setup.from_json(model.info.spec.setup, str(name)),
+        model.info.reaction_delay,
     )
+
+
+def choose_heroes(entrant: Entrant, field: Sequence[Entrant], names: Names | None) -> list[Hero]:
+    """The named heroes, which may be ones that a model in the field carries.
+
+    Without names, a model plays what it was trained as, and a bot what the first model was trained
+    against.
+    """
+    setups = [other.setup for other in (entrant, *field) if other.setup]
+    if names is not None:
+        return load_heroes(names, known=[hero for setup in setups for hero in setup.roster])
+    if entrant.setup:
+        return list(entrant.setup.heroes)
+    return list(setups[0].enemies) if setups else load_heroes(GameConfig().hero)
+
+
+def choose_map(field: Sequence[Entrant], path: str | Path | None) -> Map:
+    """The map in this file, or else the one that the models were trained on."""
+    trained_on = {entrant.setup.map: entrant.name for entrant in field if entrant.setup}
+    if path or not trained_on:
+        return load_map(path or "")
+    if len(trained_on) > 1:
+        a, b, *_ = trained_on.values()
+        raise UserError(f"{a} and {b} were trained on different maps; choose one with --map")
+    return next(iter(trained_on))

@@ -1,36 +1,20 @@
-"""Scoring one player against another."""
+"""Playing one player against another."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from math import sqrt
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from statistics import NormalDist
 
 import numpy as np
 
 from game_env.moba.game import MobaGames
-from game_env.moba.schema import load_hero
-from moba_app.arena.entrants import Entrant, find_entrant
-from moba_core.config import GameConfig
+from game_env.moba.setup import Names, Setup
+from moba_app.arena.entrants import Entrant, choose_heroes, choose_map, find_entrant
+from moba_app.arena.recording import Recorder
+from moba_app.arena.score import Score, results_of, summarise
 from moba_core.errors import UserError
 from moba_core.rollout import opaque
 
 MAX_GAMES = 1_000_000
 GAMES_AT_ONCE = 512
-
-
-@dataclass(frozen=True)
-class Score:
-    """Wins, draws and losses are the first player's."""
-
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    win_rate: float
-    interval: tuple[float, float]
-    blue_wins: int
-    red_wins: int
 
 
 def evaluate(
@@ -39,71 +23,89 @@ def evaluate(
     games: int = 200,
     seed: int = 0,
     on_finished: Callable[[int], object] = lambda _: None,
+    *,
+    heroes: str | Sequence[Names] | None = None,
+    map: str | Path | None = None,
+    record: str | Path | None = None,
 ) -> Score:
     """Play pairs of side-swapped games from standard starts.
 
-    A pair shares its game seed, and the players draw their own randomness anew in each game.
-    `on_finished` is told how many more games have ended.
+    `heroes` is a's and b's, as a pair or as "A,B", or one name for both. `record` is a folder to
+    save replays in. `on_finished` is told how many more games have ended.
     """
+    check_match(games, seed)
+    pair = (find_entrant(a), find_entrant(b))
+    names: list[Names | None] = [None]
+    if heroes is not None:
+        names = [*([n.strip() for n in heroes.split(",")] if isinstance(heroes, str) else heroes)]
+    if len(names) not in (1, 2):
+        raise UserError(f"heroes: give one for both players, or one for each, not {len(names)}")
+    own, other = choose_heroes(pair[0], pair, names[0]), choose_heroes(pair[1], pair, names[-1])
+    setup = Setup.of(own, other, choose_map(pair, map))
+    recorder = None if record is None else Recorder(Path(record).expanduser())
+    return play_match(pair, setup, games, seed, on_finished, recorder)
+
+
+def check_match(games: int, seed: int) -> None:
     if games % 2 or not 0 < games <= MAX_GAMES:
         raise UserError(f"games are played in pairs: give an even number from 2 to {MAX_GAMES:,}")
     if seed < 0:
         raise UserError("the seed must not be negative")
-    entrants = (find_entrant(a), find_entrant(b))
-    rng = np.random.default_rng(seed)
-    sizes = [min(GAMES_AT_ONCE, games - done) for done in range(0, games, GAMES_AT_ONCE)]
-    # [pair, 2]: the first player's outcome as blue, then as red
-    outcomes = np.concatenate(
-        [_play_pairs(entrants, size // 2, rng, on_finished) for size in sizes]
-    )
-    blue = outcomes * (1, -1)
-    return Score(
-        games=games,
-        wins=int((outcomes > 0).sum()),
-        draws=int((outcomes == 0).sum()),
-        losses=int((outcomes < 0).sum()),
-        win_rate=float((outcomes > 0).mean()),
-        interval=paired_interval(outcomes > 0),
-        blue_wins=int((blue > 0).sum()),
-        red_wins=int((blue < 0).sum()),
-    )
 
 
-def paired_interval(won: np.ndarray) -> tuple[float, float]:
-    """A 95% Wilson interval for the win rate, from bool [pair, 2].
+def play_match(
+    pair: tuple[Entrant, Entrant],
+    setup: Setup,
+    games: int,
+    seed: int,
+    on_finished: Callable[[int], object] = lambda _: None,
+    recorder: Recorder | None = None,
+) -> Score:
+    """The first entrant plays `setup.heroes`. Pairs of games take the match-ups in turn.
 
-    The number of trials is what the spread between pairs supports: from one per pair, when a
-    pair's games always agree, to two. With no spread to go by it is one per pair.
+    A pair shares its game seed, and the players draw their own randomness anew in each game.
     """
-    pairs, rate = len(won), float(won.mean())
-    spread = float(won.mean(axis=1).var())
-    trials = pairs * (min(rate * (1 - rate) / spread, 2) if spread else 1)
-    z = NormalDist().inv_cdf(0.975)
-    centre = (rate + z * z / (2 * trials)) / (1 + z * z / trials)
-    half = z * sqrt(rate * (1 - rate) / trials + (z / (2 * trials)) ** 2) / (1 + z * z / trials)
-    return max(min(centre - half, rate), 0.0), min(max(centre + half, rate), 1.0)
+    rng = np.random.default_rng(seed)
+    # Shuffled, so that a last, partial round favours no hero.
+    heroes = np.resize(rng.permutation(setup.match_ups), (games // 2, 2)).repeat(2, axis=0)
+    results = [
+        _play(pair, setup, heroes[done : done + GAMES_AT_ONCE], rng, on_finished, recorder)
+        for done in range(0, games, GAMES_AT_ONCE)
+    ]
+    names = [hero.name for hero in setup.heroes], [hero.name for hero in setup.enemies]
+    return summarise(np.concatenate(results), names)
 
 
-def _play_pairs(
-    entrants: tuple[Entrant, Entrant],
-    pairs: int,
+def _play(
+    pair: tuple[Entrant, Entrant],
+    setup: Setup,
+    heroes: np.ndarray,
     rng: np.random.Generator,
     on_finished: Callable[[int], object],
+    recorder: Recorder | None,
 ) -> np.ndarray:
-    count = 2 * pairs
-    hero = load_hero(entrants[0].hero or entrants[1].hero or GameConfig().hero)
-    first_seat = np.arange(count) % 2
-    seats = (first_seat, 1 - first_seat)
-    delays = np.array([entrant.delay for entrant in entrants])[np.stack(seats, axis=1)]
-    games = MobaGames(count, [hero, hero], delays=delays)
-    games.reset(np.arange(count), rng.integers(2**63, size=pairs).repeat(2))
-    players = [entrant.seat(hero, rng.integers(2**63, size=count)) for entrant in entrants]
-    actions = np.zeros((count, 2, len(games.spec.heads)), np.int16)
+    """RESULT [game, player], for `heroes` [game, player]."""
+    count = len(heroes)
+    every = np.arange(count)
+    seats = (every[:, None] + (0, 1)) % 2  # each player's side, and each side's player
+    games = MobaGames(count, setup, delays=np.array([entrant.delay for entrant in pair])[seats])
+    seeds = rng.integers(2**63, size=count // 2).repeat(2)
+    games.reset(every, seeds, heroes[every[:, None], seats])
+    players = [
+        entrant.seat(games.rules, own, rng.integers(2**63, size=count))
+        for entrant, own in zip(pair, heroes.T, strict=True)
+    ]
+    actions, history = np.zeros((count, 2, len(games.spec.heads)), np.int8), []
     while len(playing := np.flatnonzero(~games.finished)):
-        for player, seat in zip(players, seats, strict=True):
-            frames = opaque(games.frames)[playing, seat[playing]].view(games.frames.dtype)
-            actions[playing, seat[playing]] = player.act(frames, playing)
+        for player, seat in zip(players, seats[playing].T, strict=True):
+            frames = opaque(games.frames)[playing, seat].view(games.frames.dtype)
+            actions[playing, seat] = player.act(frames, playing)
         games.step(actions)
-        if ended := int(games.finished[playing].sum()):
+        if recorder:
+            history.append(actions.copy())
+        elif ended := int(games.finished[playing].sum()):
             on_finished(ended)
-    return games.outcomes[np.arange(count), first_seat].reshape(pairs, 2)
+    if recorder:
+        names = np.array([entrant.name for entrant in pair])[seats]
+        recorder.save(games, seeds, np.stack(history, axis=1), names, on_finished)
+    return results_of(games)[every[:, None], seats]

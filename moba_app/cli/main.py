@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from moba_app.cli import evaluate, status, train
+from moba_app.cli import evaluate, heroes, ladder, replay, status, train
 from moba_core.errors import RunError, UserError
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 app.command("train")(train.command)
 app.command("status")(status.command)
 app.command("eval")(evaluate.command)
+app.command("ladder")(ladder.command)
+app.command("heroes")(heroes.command)
+app.command("replay")(replay.command)
 
 
 def main() -> None:
@@ -24,7 +27,7 @@ def main() -> None:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="moba", standalone_mode=False))
     except typer.TyperException as error:
         cause, code = error.format_message(), 2
-    except (UserError, RunError) as error:
+    except (UserError, RunError, OSError) as error:
         cause, code = str(error), 2 if isinstance(error, UserError) else 1
     print(f"error: {' '.join(cause.splitlines())}", file=sys.stderr)
     sys.exit(code)

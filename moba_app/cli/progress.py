@@ -11,7 +11,7 @@ LINE_SECONDS = 15.0
 
 
 @contextmanager
-def show_progress(total: int) -> Iterator[Callable[[int, str], None]]:
+def show_progress(total: int) -> Iterator[Callable[[float, str], None]]:
     """Yields a function that takes the amount done and a description."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = (
@@ -25,7 +25,7 @@ def show_progress(total: int) -> Iterator[Callable[[int, str], None]]:
     with Progress(*columns, console=console, refresh_per_second=2, disable=not live) as bar:
         task = bar.add_task("starting", total=total)
 
-        def update(done: int, description: str) -> None:
+        def update(done: float, description: str) -> None:
             nonlocal printed
             bar.update(task, completed=done, description=description)
             if not live and time.monotonic() - printed > LINE_SECONDS:

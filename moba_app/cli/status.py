@@ -5,14 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
+from moba_app.cli.options import AsJson
 from moba_app.launch.status import Status, read_status
 
 
 def command(
     run: Annotated[Path, Argument(help="A run's folder.")],
-    as_json: Annotated[bool, Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Show how far a run has come, during or after it."""
     status = read_status(run)

@@ -1,5 +1,6 @@
 """`moba train`."""
 
+import json
 import shlex
 import shutil
 import sys
@@ -9,6 +10,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from moba_app.cli.options import hero_names
 from moba_app.cli.status import describe
 from moba_app.launch.status import Status, read_status
 
@@ -21,6 +23,11 @@ def command(
     settings: Annotated[
         list[str] | None, Option("--set", metavar="SECTION.KEY=VALUE", help="One setting.")
     ] = None,
+    hero: Annotated[
+        str | None,
+        Option(help="A name, a .toml file or all; several with commas.  [default: mage]"),
+    ] = None,
+    enemy_hero: Annotated[str | None, Option(help="Likewise.  [default: the same]")] = None,
     out: Annotated[Path | None, Option(help="A new folder.  [default: runs/NNN]")] = None,
     samples: Annotated[
         str | None, Option(metavar="N", help="Stop after this many: 500000, 500k or 30M.")
@@ -41,6 +48,9 @@ def command(
         "lockstep": "true" if lockstep else None,
     }
     changes = [f"run.{key}={value}" for key, value in flags.items() if value is not None]
+    for key, text in {"hero": hero, "enemy_hero": enemy_hero}.items():
+        if text is not None:
+            changes.append(f"game.{key}={json.dumps(hero_names(text), ensure_ascii=False)}")
     resolved = load_config(preset, config, [*(settings or []), *changes])
 
     with show_progress(resolved.run.samples) as update:

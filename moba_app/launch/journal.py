@@ -18,7 +18,7 @@ from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
 from moba_core.config import Config
 from moba_core.errors import UserError
-from moba_core.files import write_atomically
+from moba_core.files import create_new, write_atomically
 from moba_core.run_folder import FORMAT_VERSION, RunFolder
 from moba_core.spec import GameSpec
 
@@ -33,19 +33,27 @@ def claim_folder(out: Path | None) -> RunFolder:
         try:
             if not path.exists() or (out and path.is_dir() and not any(path.iterdir())):
                 path.mkdir(parents=True, exist_ok=True)
-                if _create(RunFolder(path).metrics):
+                if create_new(RunFolder(path).metrics):
                     return RunFolder(path)
         except OSError as error:
             raise UserError(f"{path}: cannot write a run there: {error.strerror}") from None
     raise UserError(f"{out} is already in use; choose a new or empty folder with --out")
 
 
-def _create(path: Path) -> bool:
-    try:
-        path.touch(exist_ok=False)
-    except FileExistsError:
-        return False
-    return True
+def _save_config(folder: RunFolder, config: Config) -> None:
+    """With copies of its hero and map files, which it names in place of the originals."""
+    copies: dict[str, Path] = {}
+
+    def copy(original: str) -> str:
+        if original not in copies:
+            source = Path(original).expanduser()
+            taken = any(path.name.lower() == source.name.lower() for path in copies.values())
+            copies[original] = folder.game_files / (str(len(copies)) if taken else "") / source.name
+            write_atomically(copies[original], source.read_bytes())
+        return str(copies[original].relative_to(folder.path))
+
+    values = config.model_dump() | {"game": config.game.with_files(copy).model_dump()}
+    write_atomically(folder.config, tomli_w.dumps(values).encode())
 
 
 class Journal:
@@ -54,7 +62,7 @@ class Journal:
     def __init__(self, folder: RunFolder, config: Config, spec: GameSpec) -> None:
         self._metrics = folder.metrics.open("a", buffering=1, encoding="utf-8")
         fcntl.flock(self._metrics, fcntl.LOCK_EX)
-        write_atomically(folder.config, tomli_w.dumps(config.model_dump()).encode())
+        _save_config(folder, config)
         description = {
             "format_version": FORMAT_VERSION,
             "game": spec.name,

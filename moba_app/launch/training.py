@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from game_env.moba.game import training_games
-from game_env.moba.schema import load_hero
-from game_env.moba.spec import SPEC
+from game_env.moba.setup import load_setup
 from moba_app.arena.entrants import find_entrant
-from moba_app.arena.match import evaluate
+from moba_app.arena.match import play_match
 from moba_app.launch.journal import Journal, claim_folder
 from moba_app.launch.machine import keep_freed_memory, learns_on_gpu, sized, usable_cores
 from moba_app.launch.pipeline import run_pipeline
@@ -38,7 +38,9 @@ def train(
     Ctrl-C, SIGTERM and SIGHUP end the run early, with a checkpoint. A script that calls this needs
     the `if __name__ == "__main__":` guard, because roles are spawned.
     """
-    load_hero(config.game.hero)
+    setup = load_setup(config.game.hero, config.game.enemy_hero, config.game.map)
+    make_games = partial(training_games, setup=setup)
+    spec = make_games(config.changed("actor.games=1")).spec
     find_entrant(config.run.eval_against)
     started, cpu_before = time.monotonic(), _cpu_seconds()
     decided = config.run.lockstep or (config.run.learners and config.run.ai_servers)
@@ -50,11 +52,11 @@ def train(
         keep_freed_memory()
 
     folder = claim_folder(None if out is None else Path(out))
-    with closing(Journal(folder, config, SPEC)) as journal, _interruption() as interrupted:
+    with closing(Journal(folder, config, spec)) as journal, _interruption() as interrupted:
         watch = _Watch(config, folder, journal, on_progress, started, interrupted)
         ending: dict[str, Any] = {"state": "failed"}
         try:
-            run(SPEC, training_games, config, folder, watch.report, watch.should_stop)
+            run(spec, make_games, config, folder, watch.report, watch.should_stop)
             if not interrupted.is_set():
                 watch.score_newest()
             ending = {"state": "interrupted" if interrupted.is_set() else "finished"}
@@ -107,7 +109,10 @@ class _Watch:
         run, samples, self._unscored = self._run, self._unscored, 0
         if samples and run.eval_games:
             began = time.process_time()
-            score = evaluate(self._folder.model(samples), run.eval_against, run.eval_games, samples)
+            pair = find_entrant(self._folder.model(samples)), find_entrant(run.eval_against)
+            setup = pair[0].setup
+            assert setup is not None
+            score = play_match(pair, setup, run.eval_games, samples)
             rest = min((time.process_time() - began) / EVAL_TIME_SHARE, MAX_EVAL_REST_SECONDS)
             self._score_after = time.monotonic() + rest
             row = {"kind": "eval", "samples": samples, "opponent": run.eval_against}

@@ -1,5 +1,5 @@
-"""The paper's network, built from a game spec."""
+"""The paper's network, built from a game spec, and the base of a user's own."""
 
-from rl_learner.network.policy import Network
+from rl_learner.network.policy import Network, Output, Policy
 
-__all__ = ["Network"]
+__all__ = ["Network", "Output", "Policy"]

@@ -21,12 +21,31 @@ class Output(NamedTuple):
     state: Tensor  # [batch, 2 * lstm], after the last step
 
 
-class Network(nn.Module):
-    """`inputs` maps `observation.<field>` to stored integers, [N, ...] with N = time * batch."""
+class Policy(nn.Module):
+    """What the learner and the exporter need of a network.
+
+    `inputs` maps `observation.<field>` to stored integers, [N, ...] with N = time * batch. Muon
+    takes every matrix but those of layers named `labels` and `value`.
+    """
 
     def __init__(self, spec: GameSpec, config: NetworkConfig) -> None:
         super().__init__()
-        self.spec = spec
+        self.spec, self.state_width = spec, 2 * config.lstm_width
+
+    def forward(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
+        """Unroll sequences, time-major, from their starting states [batch, state_width]."""
+        raise NotImplementedError
+
+    def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
+        """`forward` for one step, which is what is exported."""
+        return self.forward(inputs, state)
+
+
+class Network(Policy):
+    """The paper's. A subclass may override `encode`."""
+
+    def __init__(self, spec: GameSpec, config: NetworkConfig) -> None:
+        super().__init__(spec, config)
         pointed_at = {name for head in spec.heads for name in head.points_at}
         encoders = [
             UnitEncoder(field, config, field.name in pointed_at)
@@ -51,14 +70,13 @@ class Network(nn.Module):
                     nn.init.zeros_(layer.bias)
 
     def forward(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
-        """Unroll sequences, time-major, from their starting states [batch, 2 * lstm]."""
-        x, keys = self._encode(inputs)
+        x, keys = self.encode(inputs)
         memory, hidden, cell = self._unroll(x.unflatten(0, (-1, len(state))), *state.chunk(2, 1))
         return self._decide(x + memory.flatten(0, 1), keys, hidden, cell)
 
     def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
-        """`forward` for one step, in the form that exports to plain matrix products."""
-        x, keys = self._encode(inputs)
+        """In the form that exports to plain matrix products."""
+        x, keys = self.encode(inputs)
         hidden, cell = self._advance(x, *state.chunk(2, dim=1))
         return self._decide(x + hidden, keys, hidden, cell)
 
@@ -79,7 +97,8 @@ class Network(nn.Module):
             outputs, (hidden, cell) = self.lstm(steps.float() if steps.is_cuda else steps, start)
         return outputs, hidden[0], cell[0]
 
-    def _encode(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+    def encode(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
+        """The LSTM's input [N, lstm], and each unit field's attention keys [unit, key, N]."""
         parts, keys = [], {}
         for field, encoder in zip(self.spec.fields, self.encoders, strict=True):
             part, keys[field.name] = encoder(inputs[f"observation.{field.name}"])

@@ -4,7 +4,7 @@ import pytest
 from ai_server.inference import Model
 from ai_server.opponents import LATEST, Opponents
 from game_env.moba.game import MobaGames
-from game_env.moba.schema import load_hero, load_map
+from game_env.moba.setup import load_map, load_setup
 from game_env.moba.state import TICKS_PER_DECISION, TICKS_PER_SECOND
 from moba_core.rollout import Ending, opaque, rollout_ends
 
@@ -12,7 +12,7 @@ from moba_core.rollout import Ending, opaque, rollout_ends
 def games_of(decisions, count=16):
     seconds = decisions * TICKS_PER_DECISION / TICKS_PER_SECOND
     lane = load_map().model_copy(update={"time_limit": seconds})
-    return MobaGames(count, [load_hero("mage")] * 2, lane=lane, random_starts=1)
+    return MobaGames(count, load_setup().model_copy(update={"map": lane}), random_starts=1)
 
 
 def test_nothing_leaks_from_a_game_that_ends_at_step_five(lab):

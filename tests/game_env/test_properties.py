@@ -3,24 +3,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ai_server.players import RandomPlayer
-from game_env.moba.bots.bot import Bot
-from game_env.moba.bots.styles import STYLES
+from game_env.moba.bots.bot import SCRIPTED, Bot, scripted_seat
 from game_env.moba.game import MobaGames
+from game_env.moba.setup import load_setup
 from game_env.moba.spec import NAMED_FRAME, SPEC
 from game_env.moba.state import FIRST_MINION, HERO
 from game_env.moba.tables import BUSH, GRID_COLUMNS, GRID_ROWS, WALL
+from game_env.moba.view.scene import is_drawable, scenes_of
 from moba_core.rollout import opaque
-from tests.duel import MAGE
 
-COUNT = 16
+ALL = load_setup("all")
+COUNT = 50  # every match-up twice
 EVERY = np.arange(COUNT)
 SEEDS = st.integers(0, 2**32)
 few = settings(max_examples=3)
 
 
 def start(seed, random_starts=0.5):
-    games = MobaGames(COUNT, [MAGE, MAGE], random_starts=random_starts)
+    games = MobaGames(COUNT, ALL, random_starts=random_starts)
     games.reset(EVERY, seed + EVERY)
     return games
 
@@ -28,7 +28,7 @@ def start(seed, random_starts=0.5):
 def chaos(games, seed, steps):
     """Actions from bots, which bring on fights, mixed with random ones, legal or not."""
     rng = np.random.default_rng(seed)
-    bots = Bot(STYLES["normal"], MAGE, rng.integers(2**63, size=2 * COUNT))
+    bots = Bot("hard", games.rules, games.heroes.ravel(), rng.integers(2**63, size=2 * COUNT))
     for _ in range(steps):
         actions = bots.act(games.frames.ravel(), np.arange(2 * COUNT)).reshape(COUNT, 2, -1)
         wild = rng.integers([head.size for head in SPEC.heads], size=actions.shape)
@@ -38,6 +38,12 @@ def chaos(games, seed, steps):
 def terrain_under(games, units):
     rows, columns = units["y"].astype(float) + GRID_ROWS // 2, np.abs(units["x"])
     return games.rules[0]["terrain"][rows.astype(int), GRID_COLUMNS // 2 + columns.astype(int)]
+
+
+def is_finite(records):
+    if records.dtype.names:
+        return all(is_finite(records[name]) for name in records.dtype.names)
+    return records.dtype.kind != "f" or np.isfinite(records).all()
 
 
 @few
@@ -53,10 +59,12 @@ def test_what_must_always_hold(seed):
         assert (units["health"] <= units["max_health"]).all()
         assert np.array_equal(units["health"] > 0, units["alive"])
         assert (games.state["sides"]["hero"]["mana"] >= 0).all()
+        assert is_finite(games.state)
         masks = games.frames["masks"]
         assert all(masks[head.name].any(axis=-1).all() for head in SPEC.heads[:-1])
         needs_target = masks["button"] & SPEC.used_heads()[-1]
         assert np.array_equal(needs_target, masks["target"].any(axis=-1))
+    assert is_drawable(scenes_of(games.state[:1], games.rules))
     assert games.finished.any() and games.state["sides"]["score"]["kill"].any()
 
 
@@ -78,6 +86,7 @@ def test_the_same_seed_and_actions_give_the_same_game(seed):
 @given(SEEDS)
 def test_swapping_sides_gives_the_mirrored_game(seed):
     game, mirror = start(seed, 0), start(seed, 0)
+    mirror.reset(EVERY, seed + EVERY, game.heroes[:, ::-1])
     for actions in chaos(game, seed, 1500):
         game.step(actions)
         mirror.step(actions[:, ::-1])
@@ -90,7 +99,7 @@ def test_swapping_sides_gives_the_mirrored_game(seed):
 @given(SEEDS)
 def test_what_fog_hides_changes_no_frame(seed):
     games, twin, rng = start(seed), start(seed), np.random.default_rng(seed)
-    checked = in_bush = 0
+    checked = in_bush = veiled = 0
     for step, actions in enumerate(chaos(games, seed, 600)):
         if step % 50 == 0:  # left alone, bots seldom hide
             lurkers = games.state["sides"]["units"][:4, 1, HERO]
@@ -101,9 +110,10 @@ def test_what_fog_hides_changes_no_frame(seed):
         hidden = red["units"]["alive"] & ~red["units"]["visible"]
         for name, spread in [("x", 1), ("y", 0.3), ("vx", 0.1), ("health", 0.01)]:
             red["units"][name] += hidden * rng.normal(0, spread, hidden.shape)
-        for name in ("mana", "level", "items", "recall_at", "casting"):
+        for name in ("mana", "level", "items", "recall_at", "casting", "frenzied_until"):
             red["hero"][name] += hidden[:, HERO]
         red["hero"]["ready_at"] += 9 * hidden[:, HERO, None]
+        red["hero"]["kit"] ^= hidden[:, HERO]
         red["pending"]["button"] = 1
         twin.refresh(EVERY)
         same = ~(hidden & red["units"]["visible"]).any(axis=1)
@@ -111,7 +121,8 @@ def test_what_fog_hides_changes_no_frame(seed):
         moved = same & hidden[:, HERO]
         checked += moved.sum()
         in_bush += (moved & (terrain_under(twin, red["units"][:, HERO]) == BUSH)).sum()
-    assert checked > 1000 and in_bush
+        veiled += (moved & (red["hero"]["veiled_until"] > twin.state["tick"])).sum()
+    assert checked > 1000 and in_bush and veiled
 
 
 def test_random_starts_vary_and_standard_ones_do_not():
@@ -131,10 +142,10 @@ def test_named_features_are_the_specs_columns(rng):
     assert np.array_equal(named["masks"]["target"], plain["masks"]["target"])
 
 
-@pytest.mark.parametrize("level", ["random", *STYLES])
+@pytest.mark.parametrize("level", SCRIPTED)
 def test_players_choose_only_legal_actions(level):
     games, agents = start(0), np.arange(2 * COUNT)
-    player = RandomPlayer(SPEC, agents) if level == "random" else Bot(STYLES[level], MAGE, agents)
+    player = scripted_seat(level)(games.rules, games.heroes.ravel(), agents)
     frames = games.frames.ravel()
     for _ in range(900):
         actions = player.act(frames, agents)

@@ -3,13 +3,13 @@ import pytest
 
 from game_env.moba import state as s
 from game_env.moba.schema import Ability
-from moba_core.config import RewardConfig
+from moba_core.config import RewardWeights
 from moba_core.errors import UserError
 from tests.duel import BLUE, MAGE, RED, REST, Duel, move, use
 
 
 def only(**weights):
-    return RewardConfig(**dict.fromkeys(RewardConfig.model_fields, 0) | weights)
+    return RewardWeights(**dict.fromkeys(RewardWeights.model_fields, 0) | weights)
 
 
 @pytest.mark.parametrize("delay", [0, 1])
@@ -38,7 +38,7 @@ def test_cooldown_mana_and_level_are_masked():
         duel.play()
     duel.play(times=3)
     assert duel.can(BLUE, s.SKILL_1)
-    duel.heroes[BLUE]["mana"], duel.heroes[BLUE]["level"] = 45, 2
+    duel.heroes[BLUE]["mana"], duel.heroes[BLUE]["level"] = 55, 2
     duel.refresh()
     assert duel.can(BLUE, s.SKILL_3) and not duel.can(BLUE, s.SKILL_2)
 
@@ -73,29 +73,20 @@ def test_the_aimed_skill_can_be_dodged_after_it_is_seen(reply, hit):
     assert (duel.lost(RED) > 0) == hit
 
 
-def combo(first, second):
-    duel, stunned = Duel(), False
-    for button in (first, second):
+def test_a_stunned_hero_can_only_wait():
+    duel = Duel()
+    for button in (s.SKILL_1, s.SKILL_2):
         duel.play(use(button))
-        for _ in range(8):
-            duel.play()
-            if not duel.frames[RED]["can_act"]:
-                stunned = True
-                assert np.flatnonzero(duel.frames[RED]["masks"]["button"]).tolist() == [s.WAIT]
-    return duel.lost(RED), stunned
-
-
-def test_the_combo_pays_only_in_the_right_order():
-    right, wrong = combo(s.SKILL_1, s.SKILL_2), combo(s.SKILL_2, s.SKILL_1)
-    assert right[1] and not wrong[1]
-    assert right[0] - wrong[0] == pytest.approx(70, abs=2)
+        duel.play(times=8)
+    assert not duel.frames[RED]["can_act"]
+    assert np.flatnonzero(duel.frames[RED]["masks"]["button"]).tolist() == [s.WAIT]
 
 
 def test_a_slow_shortens_steps():
     duel = Duel()
     duel.play(use(s.SKILL_1))
     duel.play(red=move(2, 0), times=7)
-    assert duel.bodies[RED]["vx"] == pytest.approx(-0.7 * MAGE.speed / 30)
+    assert duel.bodies[RED]["vx"] == pytest.approx(-0.6 * MAGE.speed / 30)
 
 
 def test_the_dash_moves_and_its_shield_absorbs():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from game_env.moba.schema import ROLES
+from game_env.moba.setup import DATA, LANE
 from game_env.moba.spec import SPEC
 from moba_app.launch.status import read_metrics, read_status
 from moba_core.config import load_config
@@ -106,7 +109,7 @@ def test_two_runs_share_a_machine_and_their_models_play(launch):
     score = json.loads(
         moba("eval", one.folder.path, many.folder.newest_model(), "--games", 4, "--json").stdout
     )
-    assert " ".join(score) == "games wins draws losses win_rate interval blue_wins red_wins"
+    assert "games wins draws losses win_rate interval blue_wins red_wins" in " ".join(score)
     assert score["wins"] + score["draws"] + score["losses"] == score["games"] == 4
 
     before = one.folder.metrics.read_bytes()
@@ -173,6 +176,12 @@ def test_minutes_end_a_run(launch):
         ("eval bot:hard bot:harder", "no player 'bot:harder'"),
         ("eval random random --games 3", "even number"),
         ("eval random", "Missing argument"),
+        ("train --hero mage,paladin", "unknown hero 'paladin'"),
+        ("train --enemy-hero missing.toml", "missing.toml: No such file"),
+        ("train --set reward.function=nowhere:f", "reward.function: cannot import nowhere"),
+        ("eval random random --heroes mage,mage,mage", "one for each"),
+        ("ladder bot:normal", "other than bot:normal"),
+        ("replay missing.replay", "No such file"),
         ("status .", "not a run folder"),
     ],
 )
@@ -183,6 +192,56 @@ def test_a_mistake_is_one_line_and_exit_code_two(arguments, cause, tmp_path, mon
     assert cause in result.stderr and not list(tmp_path.iterdir())
 
 
-def test_eval_does_not_load_torch():
-    code = "import sys, moba_app.cli.main, moba_app.arena.match; sys.exit('torch' in sys.modules)"
+def test_only_training_loads_torch():
+    modules = "moba_app.cli.main, moba_app.arena.gif, moba_app.arena.ladder_report, ai_server"
+    envs = "gymnasium.make('Moba1v1-v0').reset(); game_env.parallel_env().reset()"
+    code = f"import sys, gymnasium, game_env, {modules}; {envs}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_heroes_are_listed():
+    heroes = json.loads(moba("heroes", "--json").stdout)
+    assert [hero["role"] for hero in heroes] == list(ROLES)
+    listing = moba("heroes").stdout
+    assert all(hero["name"] in listing for hero in heroes)
+
+
+def test_a_run_with_the_users_files_and_code_stands_alone(tmp_path, monkeypatch):
+    mine, run = tmp_path / "my, files", tmp_path / "run"
+    mine.mkdir()
+    hero = (
+        (DATA / "heroes" / "warrior.toml").read_text().replace('name = "warrior"', 'name = "Ent"')
+    )
+    (mine / "ent.toml").write_text(hero)
+    (mine / "short.toml").write_text(
+        LANE.read_text().replace("time_limit = 480", "time_limit = 20")
+    )
+    witness = tmp_path / "imported"
+    (mine / "code.py").write_text(
+        f"open({str(witness)!r}, 'w').close()\ndef pay(step):\n    return step.gains['gold']\n"
+    )
+    (mine / "c.toml").write_text(
+        '[game]\nhero = "ent.toml"\nmap = "short.toml"\n[reward]\nfunction = "code:pay"\n'
+    )
+    monkeypatch.chdir(tmp_path)
+    arguments = ("--preset", "smoke", "--config", mine / "c.toml", "--enemy-hero", "all")
+    trained = moba("train", *arguments, "--out", run)
+    assert trained.returncode == 0, trained.stderr
+    for path in (witness, mine / "ent.toml", mine / "short.toml"):
+        path.unlink()
+
+    run = run.rename(tmp_path / "moved")
+    game = load_config(file=run / "config.toml").game
+    assert Path(game.hero).read_text() == hero and Path(game.map).is_relative_to(run)
+    model = shutil.copy(RunFolder(run).newest_model(), tmp_path)
+    score = json.loads(moba("eval", "bot:easy", model, "--json", "--games", 10).stdout)
+    assert score["heroes"] == [list(ROLES), ["Ent"]] and score["game_seconds"] == 20
+
+    played = moba("eval", run, "random", "--heroes", "mage,ent", "--games", 2, "--record", "r")
+    assert "Ent" in played.stdout
+    assert "verified" in moba("replay", "r/0002.replay", "--verify", "--gif", "g.gif").stdout
+    ladder = json.loads(moba("ladder", run, "--games", 2, "--json").stdout)
+    assert sum(player["samples"] is not None for player in ladder["players"]) == 3
+    saved = {path.name for path in (run / "ladders" / "001").iterdir()}
+    assert saved == {"ladder.json", "win-rates.png", "elo.png"}
+    assert moba("status", run).returncode == 0 and not witness.exists()

@@ -1,7 +1,11 @@
+import itertools
+
 import numpy as np
 import pytest
 
-from moba_app.arena.match import evaluate, paired_interval
+from game_env.moba.schema import ROLES
+from moba_app.arena.match import evaluate
+from moba_app.arena.score import paired_interval
 from moba_core.errors import UserError
 
 
@@ -13,8 +17,9 @@ from moba_core.errors import UserError
         ("bot:easy", "random", 0.95),
     ],
 )
-def test_each_bot_beats_the_one_below(a, b, least):
-    assert evaluate(a, b, 400).win_rate >= least
+@pytest.mark.parametrize("hero", ROLES)
+def test_each_bot_beats_the_one_below(a, b, least, hero):
+    assert evaluate(a, b, 200, heroes=hero).win_rate >= least
 
 
 def test_hard_against_hard_is_decisive_and_fair():
@@ -22,6 +27,25 @@ def test_hard_against_hard_is_decisive_and_fair():
     assert score.draws < 0.05 * score.games
     assert 0.47 <= score.blue_wins / (score.blue_wins + score.red_wins) <= 0.53
     assert score.wins + score.losses == score.blue_wins + score.red_wins
+
+
+def test_the_heroes_are_balanced_and_every_match_up_is_decisive():
+    wins = np.zeros((len(ROLES), len(ROLES)))
+    for a, b in itertools.combinations_with_replacement(range(len(ROLES)), 2):
+        score = evaluate("bot:hard", "bot:hard", 300, heroes=(ROLES[a], ROLES[b]))
+        assert score.draws < 0.05 * score.games
+        if a != b:
+            wins[a, b], wins[b, a] = score.wins / score.games, score.losses / score.games
+    assert wins.sum(axis=1) / 4 == pytest.approx(0.5, abs=0.1)
+
+
+def test_each_player_keeps_its_hero_and_its_statistics_when_sides_swap():
+    score = evaluate("bot:hard", "random", 20, heroes="Assassin, mage")
+    assert score.heroes == (["assassin"], ["mage"]) and score.blue_wins == score.red_wins == 10
+    assert score.kills == score.enemy.deaths > score.deaths == score.enemy.kills
+    assert score.last_hits > 5 * score.enemy.last_hits and score.gold > score.enemy.gold
+    assert 1 >= score.skill_accuracy >= score.hero_accuracy > score.enemy.hero_accuracy
+    assert 60 < score.game_seconds < 240
 
 
 def test_a_seed_repeats_and_games_between_bots_really_differ():
@@ -56,7 +80,7 @@ def test_unfit_players_are_refused_by_name(lab, tmp_path):
         (onnx[: len(onnx) // 2], "not an ONNX model"),
         (onnx.replace(b'"format_version":1', b'"format_version":9'), "newer release"),
         (onnx.replace(b'"format_version"', b'"something_else"'), "not a moba model"),
-        (onnx.replace(b'"rules_version":1', b'"rules_version":0'), "rules version 0"),
+        (onnx.replace(b'"rules_version":2', b'"rules_version":0'), "rules version 0"),
     ]:
         (tmp_path / "m.onnx").write_bytes(content)
         with pytest.raises(UserError, match=message):

@@ -2,10 +2,15 @@
 
 from game_env.compiled import Record, rule
 from game_env.moba import spec
+from game_env.moba.bots.styles import STYLE
 from game_env.moba.state import ATTACK, MOVE_STEPS, TICKS_PER_DECISION, record
+
+MELEE_REACH = 2.8
 
 MIND = record(
     random="u8",
+    style=STYLE,
+    kit="i4",
     level="i4",  # with power, what `effects.strength` needs to know
     power="f4",
     strafe="f4",  # -1 or 1
@@ -14,6 +19,7 @@ MIND = record(
     steady="i4",  # decisions for which the enemy has held its course
     going_home="?",
     dodging="?",
+    brawling="?",
 )
 
 
@@ -35,6 +41,11 @@ def place(hero: Record) -> tuple[float, float]:
 @rule
 def health_points(hero: Record) -> float:
     return (hero.health_points + hero.shield) * spec.HEALTH_STEP
+
+
+@rule
+def is_melee(hero: Record) -> bool:
+    return cells(hero.attack_range) < MELEE_REACH
 
 
 @rule

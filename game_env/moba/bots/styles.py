@@ -1,43 +1,38 @@
-"""How well each bot plays. All three share one set of tactics."""
+"""How well each bot plays. All share one set of tactics, with numbers per role and level."""
 
-from typing import NamedTuple
+from pathlib import Path
+
+import numpy as np
+
+from game_env.moba.schema import ROLES
+from game_env.moba.state import record
+from moba_core.toml_file import read_toml
+
+HARD_FILE = Path(__file__).with_name("hard.toml")
+
+_BY_ROLE = read_toml(HARD_FILE)
+_FLAWLESS = {
+    "alertness": 1.0,  # the chance of thinking at a decision, rather than carrying on
+    "casting": 1.0,  # the chance of considering skills when it thinks
+    "dodging": 1.0,  # the chance of reacting to a threat when it thinks
+    "aim_error": 0.0,  # cells
+    "combos": True,  # saves the finisher for a marked enemy, and never shoots into minions
+    "last_hits": True,
+    "kites": True,  # moves between attacks, and uses skills to get away
+    "minds_tower": True,
+}
+STYLE = record(**dict.fromkeys([*_FLAWLESS, *_BY_ROLE], "f4"))
 
 
-class Style(NamedTuple):
-    """The defaults are the hard bot. Lengths are in cells, and health and mana are shares."""
-
-    alertness: float = 1.0  # the chance of thinking at a decision, rather than carrying on
-    casting: float = 1.0  # the chance of considering skills when it thinks
-    dodging: float = 1.0  # the chance of reacting to a threat when it thinks
-    lead: float = 0.8  # how much of the enemy's motion it aims ahead of
-    lead_after: float = 4.0  # decisions that the enemy must hold its course to be led
-    aim_error: float = 0.0
-    combos: bool = True  # saves the finisher for a marked enemy, and never shoots into minions
-    last_hits: bool = True
-    kites: bool = True  # moves between attacks
-    minds_tower: bool = True
-    retreat_health: float = 0.18
-    pickup_health: float = 0.9
-    heal_health: float = 0.5
-    push_mana: float = 0.26  # above this it spends skills on minions
-    trade_lead: float = -0.14  # attacks the hero when this far ahead in health
-    trade_minions: float = 3.5  # and when no more enemy minions than this would answer
-    chase_lead: float = 0.0  # runs the hero down when this far ahead
-    spacing: float = 5.75  # kept from the enemy hero
-    caution: float = 1.35  # extra spacing when behind in health
-    behind_wave: float = 1.0
-    waiting_x: float = -2.0  # where it waits for the next wave
-    minion_gap: float = 3.05  # kept from the nearest enemy minion
-    weave: float = 1.9  # how far it sidesteps
-    shot_range: float = 0.92  # the share of a projectile's range that it shoots within
-    finish_blows: float = 1.1  # dives for a hero with this many attacks of health left
-    seal_mana: float = 1.05  # above this it uses the finisher without a mark
-    last_hit_blows: float = 1.33  # minion health, in attacks, at which it starts the last hit
-    hold_blows: float = 2.3  # below this it waits for the last hit
+def _styles(**flaws: float) -> np.ndarray:
+    styles = np.zeros(len(ROLES), STYLE)
+    for name, value in (_FLAWLESS | _BY_ROLE | flaws).items():
+        styles[name] = value
+    return styles
 
 
 STYLES = {
-    "easy": Style(
+    "easy": _styles(
         alertness=0.3,
         casting=0.1,
         dodging=0.0,
@@ -51,7 +46,7 @@ STYLES = {
         pickup_health=0.0,
         push_mana=2.0,
     ),
-    "normal": Style(
+    "normal": _styles(
         alertness=0.6,
         casting=0.3,
         dodging=0.2,
@@ -62,5 +57,6 @@ STYLES = {
         pickup_health=0.5,
         push_mana=2.0,
     ),
-    "hard": Style(),
+    "hard": _styles(),
 }
+"""Per level, STYLE [role]."""

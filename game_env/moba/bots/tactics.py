@@ -4,7 +4,8 @@ import numpy as np
 
 from game_env.compiled import Record, rule, uniform
 from game_env.moba import spec
-from game_env.moba.bots.casting import cast_at_hero, cast_at_minions, dash, heal_self, order
+from game_env.moba.bots.casting import cast_at_hero, cast_at_minions, cast_on_self, dash, order
+from game_env.moba.bots.fighting import break_away, change_stance, press, wants_brawl
 from game_env.moba.bots.footwork import danger, walk
 from game_env.moba.bots.senses import (
     attack_ready,
@@ -13,11 +14,11 @@ from game_env.moba.bots.senses import (
     guard_is_busy,
     health_lead,
     health_points,
+    is_melee,
     minions_within,
     place,
     share,
 )
-from game_env.moba.bots.styles import Style
 from game_env.moba.effects import total_damage
 from game_env.moba.movement import length
 from game_env.moba.state import (
@@ -29,12 +30,14 @@ from game_env.moba.state import (
     TARGET_HERO,
     TARGET_MINIONS,
     TARGET_STRUCTURES,
+    TOWER,
     WAIT,
 )
+from game_env.moba.tables import HEAL
 
 
 @rule
-def _enemy_nearly_dead(frame: Record, mind: Record, style: Style, kit: Record) -> bool:
+def _enemy_nearly_dead(frame: Record, mind: Record, style: Record, kit: Record) -> bool:
     blow = total_damage(kit.abilities[ATTACK].on_hit, mind)
     enemy = frame.enemy_hero[0]
     low = health_points(enemy) < style.finish_blows * blow
@@ -42,7 +45,7 @@ def _enemy_nearly_dead(frame: Record, mind: Record, style: Style, kit: Record) -
 
 
 @rule
-def _update_mind(frame: Record, mind: Record, style: Style, kit: Record) -> None:
+def _update_mind(frame: Record, mind: Record, style: Record, rules: Record, kit: Record) -> None:
     me = frame.hero[0]
     mind.level, mind.power = me.level, 0
     for index in range(me.items):
@@ -54,56 +57,80 @@ def _update_mind(frame: Record, mind: Record, style: Style, kit: Record) -> None
     turn = length(enemy.vx - mind.enemy_vx, enemy.vy - mind.enemy_vy)
     mind.steady = mind.steady + 1 if turn < 0.5 * length(enemy.vx, enemy.vy) else 0
     mind.enemy_vx, mind.enemy_vy = enemy.vx, enemy.vy
-    health, at_home = share(me.health), place(me)[0] < -20
+    health, at_home = share(me.health), place(me)[0] < rules.kinds[CRYSTAL].x + 3
     enemy_gone = frame.state.enemy_respawn > 15
     winning = enemy.present and health_lead(frame) > 0.1
     if health < style.retreat_health * (0.5 if enemy_gone or winning else 1):
         mind.going_home = True
     elif health > (0.9 if at_home else style.retreat_health + 0.2):
         mind.going_home = False
+    mind.brawling = not mind.going_home and wants_brawl(frame, style, rules)
 
 
 @rule
 def _dodge(action: np.ndarray, frame: Record, mind: Record, kit: Record) -> bool:
-    """Dash out of a combo's finisher, which a slowed hero cannot walk out of."""
-    threat = frame.threats[0]
-    finisher = frame.hero[0].marked and threat.vx == 0 and threat.vy == 0 and threat.on_course
-    return mind.dodging and finisher != 0 and dash(action, frame, kit, -1.0, mind.strafe * 0.4)
+    """Dash from what it cannot walk out of: a combo's finisher, or anything while mana is spare."""
+    me = frame.hero[0]
+    if not (mind.dodging and (me.marked or share(me.mana) > mind.style.dodge_mana)):
+        return False
+    step = kit.speed * (0.65 if me.slowed else 1.0)
+    sidesteps = min(danger(frame, kit, 0.0, step), danger(frame, kit, 0.0, -step))
+    if min(sidesteps, danger(frame, kit, -step, 0.0), danger(frame, kit, 0.0, 0.0)) == 0:
+        return False
+    up, down = danger(frame, kit, -step, -3 * step), danger(frame, kit, -step, 3 * step)
+    side = np.sign(up - down) if up != down else -np.sign(place(me)[1] + 0.1)
+    return dash(action, frame, kit, -0.6, side)
 
 
 @rule
-def _flee(action: np.ndarray, frame: Record, style: Style, kit: Record) -> bool:
+def _use_helpful_skill(
+    action: np.ndarray, frame: Record, mind: Record, rules: Record, kit: Record
+) -> bool:
+    enemy = frame.enemy_hero[0]
+    if change_stance(action, frame, mind, rules):
+        return True
+    if press(action, frame, mind, kit):
+        return True
+    cornered = enemy.present and is_melee(enemy) and cells(enemy.distance) < mind.style.escape_gap
+    return (
+        cornered and not mind.brawling and mind.style.kites != 0 and break_away(action, frame, kit)
+    )
+
+
+@rule
+def _flee(action: np.ndarray, frame: Record, style: Record, rules: Record, kit: Record) -> bool:
     """Dash from a chaser or recall in safety. False means: walk."""
     me, enemy = frame.hero[0], frame.enemy_hero[0]
     if enemy.present and cells(enemy.distance) < 6 and style.kites:
-        return dash(action, frame, kit, -1.0, -place(me)[1] / 4)
+        return break_away(action, frame, kit)
     hunted = (enemy.present and cells(enemy.distance) < 9.5) or minions_within(frame, 5.5)
-    if hunted or cells(me.guard_margin) < 1 or place(me)[0] < -16:
+    if hunted or cells(me.guard_margin) < 1 or place(me)[0] < rules.kinds[TOWER].x - 3:
         return False
     action[0] = RECALL
     return frame.masks.button[RECALL] != 0
 
 
 @rule
-def _attack_hero(action: np.ndarray, frame: Record, style: Style, finishing: bool) -> bool:
+def _attack_hero(action: np.ndarray, frame: Record, style: Record, all_in: bool) -> bool:
     enemy, lead = frame.enemy_hero[0], health_lead(frame)
     if not enemy.present:
         return False
     fair = lead > style.trade_lead and minions_within(frame, 5.0) <= style.trade_minions
     exposed = cells(frame.hero[0].guard_margin) > 1.5
     chasing = exposed and (lead > style.chase_lead or enemy.stunned > 2)
-    wanted = finishing or chasing or (fair and enemy.in_reach != 0)
+    wanted = all_in or chasing or (fair and enemy.in_reach != 0)
     return wanted and order(action, frame, ATTACK, TARGET_HERO)
 
 
 @rule
-def _weakest_minion(frame: Record, style: Style, last_hit: bool) -> int:
+def _weakest_minion(frame: Record, style: Record, last_hit: bool) -> int:
     """The minion to finish, or else the one to wear down; -1 if there is none."""
     best, fewest = -1, 1e9
+    reach = cells(frame.hero[0].attack_range) + style.farm_reach
     for index in range(len(frame.enemy_minions)):
         minion = frame.enemy_minions[index]
         blows = minion.blows / spec.PER_BLOW
-        if not minion.present or cells(minion.distance) > cells(frame.hero[0].attack_range) + 1:
+        if not minion.present or cells(minion.distance) > reach:
             continue
         if not style.last_hits:
             return -1 if last_hit else index
@@ -119,13 +146,15 @@ def _weakest_minion(frame: Record, style: Style, last_hit: bool) -> int:
 
 @rule
 def _attack(
-    action: np.ndarray, frame: Record, style: Style, may_hit_hero: bool, finishing: bool
+    action: np.ndarray, frame: Record, style: Record, may_hit_hero: bool, all_in: bool
 ) -> bool:
     minion = _weakest_minion(frame, style, True)
-    if minion >= 0 and not finishing:
+    if minion >= 0 and not all_in:
         return order(action, frame, ATTACK, TARGET_MINIONS + minion)
-    if may_hit_hero and _attack_hero(action, frame, style, finishing):
+    if may_hit_hero and _attack_hero(action, frame, style, all_in):
         return True
+    if may_hit_hero and all_in:
+        return False
     structure = TARGET_STRUCTURES + enemy_guard(frame).crystal
     if guard_is_busy(frame) and order(action, frame, ATTACK, structure):
         return True
@@ -134,7 +163,7 @@ def _attack(
 
 
 @rule
-def _post(frame: Record, mind: Record, style: Style, rules: Record) -> tuple[float, float]:
+def _post(frame: Record, mind: Record, style: Record, rules: Record) -> tuple[float, float]:
     """Where to stand, relative to the hero: behind the wave and at arm's length."""
     me, enemy, state = frame.hero[0], frame.enemy_hero[0], frame.state
     x, y = place(me)
@@ -142,33 +171,50 @@ def _post(frame: Record, mind: Record, style: Style, rules: Record) -> tuple[flo
     dx = max(state.wave_front / spec.PER_MAP_CELL - style.behind_wave, waiting_x) - x
     nearest = frame.enemy_minions[0]
     if nearest.present:
-        dx = min(dx, cells(nearest.dx) - style.minion_gap)
-    if enemy.present and cells(enemy.dx) > 0 and cells(enemy.distance) < style.spacing + 2:
-        keep = style.spacing
+        gap = cells(nearest.dx) - max(cells(me.attack_range) - style.minion_slack, 0.0)
+        dx = gap if is_melee(me) else min(dx, gap)
+    keep = style.melee_spacing if is_melee(enemy) else style.spacing
+    if enemy.present and cells(enemy.dx) > 0 and cells(enemy.distance) < keep + 2:
         if health_lead(frame) > style.chase_lead:
             keep = cells(me.attack_range) - 0.5
         elif health_lead(frame) < style.trade_lead:
             keep += style.caution
         dx = min(dx, cells(enemy.distance) - keep)
-    dx = max(dx, rules.kinds[HERO].x + 2 - x)
-    return dx, (mind.strafe * style.weave if style.kites and enemy.present else 0.0) - y
+    guard = enemy_guard(frame)
+    dy = -y
+    if is_melee(me) and nearest.present:
+        dy = cells(nearest.dy)
+    elif is_melee(me) and guard_is_busy(frame):
+        dx, dy = cells(guard.dx) - 1.5, cells(guard.dy) - np.sign(cells(guard.dy) + y) * 1.5
+    if style.kites and enemy.present:
+        dy += mind.strafe * style.weave
+    return max(dx, rules.kinds[HERO].x + 2 - x), dy
 
 
 @rule
-def decide(
-    action: np.ndarray, frame: Record, mind: Record, style: Style, rules: Record, kit: Record
-) -> None:
+def _at_arms_length(frame: Record, mind: Record) -> tuple[float, float]:
+    """The place just within reach of the enemy hero, relative to the hero."""
+    enemy = frame.enemy_hero[0]
+    gap = max(cells(enemy.distance), 0.1)
+    closer = 1 - (cells(frame.hero[0].attack_range) - 0.7) / gap
+    return cells(enemy.dx) * closer, cells(enemy.dy) * closer + 0.6 * mind.strafe
+
+
+@rule
+def decide(action: np.ndarray, frame: Record, mind: Record, rules: Record) -> None:
     """Overwrite `action`, which holds the previous one."""
     me, enemy, guard = frame.hero[0], frame.enemy_hero[0], enemy_guard(frame)
+    mind.kit = mind.kit & ~1 | me.shifted
+    style, kit = mind.style, rules.kits[mind.kit]
     if not frame.can_act:
         action[0] = WAIT
         return
     if uniform(mind) >= style.alertness and _can_carry_on(action, frame):
         return
-    _update_mind(frame, mind, style, kit)
+    _update_mind(frame, mind, style, rules, kit)
     finishing = _enemy_nearly_dead(frame, mind, style, kit)
     pressed = guard.targets_hero or (enemy.present and cells(enemy.distance) < 7)
-    if pressed and share(me.health) < style.heal_health and heal_self(action, frame, kit):
+    if pressed and share(me.health) < style.heal_health and cast_on_self(action, frame, kit, HEAL):
         return
     if _dodge(action, frame, mind, kit):
         return
@@ -176,7 +222,9 @@ def decide(
     in_reach_of_guard = cells(me.guard_margin) < 0.4
     last_blows = guard.crystal and share(guard.health) < 0.06 and share(me.health) > 0.4
     safe_push = guard_is_busy(frame) and (guard.minions_near > 1 or not enemy.present)
-    avoid_guard = not (safe_push or last_blows) if style.minds_tower else guard.targets_hero != 0
+    avoid_guard = (
+        not (safe_push or last_blows) if style.minds_tower != 0 else guard.targets_hero != 0
+    )
     must_move = (avoid_guard and in_reach_of_guard and not finishing) or (
         mind.dodging and danger(frame, kit, 0.0, 0.0) > 0
     )
@@ -184,15 +232,17 @@ def decide(
 
     if not must_move:
         casts = uniform(mind) < style.casting
-        if casts and may_hit_hero and cast_at_hero(action, frame, mind, style, kit):
+        if casts and may_hit_hero and cast_at_hero(action, frame, mind, style, rules):
+            return
+        if casts and _use_helpful_skill(action, frame, mind, rules, kit):
             return
         if mind.going_home and not finishing:
-            if _flee(action, frame, style, kit):
+            if _flee(action, frame, style, rules, kit):
                 return
         elif (
             (attack_ready(frame) or not style.kites)
-            and _attack(action, frame, style, may_hit_hero, finishing)
-        ) or (casts and cast_at_minions(action, frame, style, kit)):
+            and _attack(action, frame, style, may_hit_hero, finishing or mind.brawling)
+        ) or (casts and not mind.brawling and cast_at_minions(action, frame, style, kit)):
             return
 
     x, y = place(me)
@@ -209,6 +259,8 @@ def decide(
         goal = (rules.kinds[HERO].x - x, rules.kinds[HERO].y - y)
     elif finishing and not in_reach_of_guard:
         goal = (cells(enemy.dx), cells(enemy.dy))
+    elif mind.brawling:
+        goal = _at_arms_length(frame, mind)
     walk(action, frame, mind, rules, kit, goal, avoid_guard)
 
 

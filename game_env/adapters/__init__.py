@@ -1,0 +1,1 @@
+"""The MOBA as PettingZoo and Gymnasium environments."""

@@ -1,0 +1,17 @@
+"""Options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+PLAYER = "random, bot:easy, bot:normal, bot:hard, a run folder or an .onnx file."
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
+Seed = Annotated[int, Option(help="The same seed plays the same games.")]
+MapFile = Annotated[Path | None, Option(help="A map's .toml file.  [default: as trained]")]
+
+
+def hero_names(text: str) -> str | list[str]:
+    names = [name.strip() for name in text.split(",")]
+    return names if len(names) > 1 else names[0]
