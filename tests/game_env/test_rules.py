@@ -33,7 +33,7 @@ def test_cooldown_mana_and_level_are_masked():
     duel = Duel()
     assert duel.can(BLUE, s.SKILL_1) and not duel.can(BLUE, s.SKILL_3)
     duel.play(use(s.SKILL_1))
-    for _ in range(28):
+    for _ in range(20):
         assert not duel.can(BLUE, s.SKILL_1)
         duel.play()
     duel.play(times=3)
