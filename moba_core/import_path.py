@@ -1,6 +1,6 @@
 """The user's own code, named in a config as `module:name` or `file.py:name`."""
 
-import importlib
+import importlib.util
 import runpy
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +14,10 @@ def anchored(import_path: str, folder: Path) -> str:
     module, colon, name = import_path.strip().rpartition(":")
     is_file = module.endswith(".py")
     file = folder / (Path(module).expanduser() if is_file else module.replace(".", "/") + ".py")
-    return f"{file.absolute() if is_file or file.is_file() else module}{colon}{name}"
+    package, dot, _ = module.partition(".")
+    # An installed package is imported as one, so that its relative imports work.
+    is_file = is_file or (file.is_file() and not (dot and importlib.util.find_spec(package)))
+    return f"{file.absolute() if is_file else module}{colon}{name}"
 
 
 def load_callable(import_path: str, key: str) -> Callable[..., Any]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from game_env.moba.view.painter import Painter
+from game_env.moba.view.painter import COLOURS, Painter
 from moba_app.arena.replay import Replay
 from moba_core.errors import UserError
 from moba_core.files import check_writable, write_atomically
@@ -46,9 +46,11 @@ def write_gif(
     ]
     # One palette for all frames, so that only what moves is stored.
     samples = [painter.paint(replay.scenes[i], names) for i in chosen[:: ceil(len(chosen) / 8)]]
-    palette = Image.fromarray(np.vstack([np.asarray(x) for x in samples])).quantize(
-        127, Image.Quantize.MAXCOVERAGE
-    )
+    palette = Image.fromarray(np.vstack([np.asarray(x) for x in samples]))
+    palette = palette.quantize(120, Image.Quantize.FASTOCTREE)
+    palette.putpalette(
+        [*np.ravel(COLOURS), *(palette.getpalette() or ())]
+    )  # even if no sample has one
     frames = []
     for index in chosen:
         picture = painter.paint(replay.scenes[index], names)

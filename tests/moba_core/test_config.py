@@ -74,3 +74,21 @@ def test_the_settings_page_lists_every_default():
     keys = {f"{section}.{key}" for section, table in Config().model_dump().items() for key in table}
     assert {key for key, _ in rows} == keys
     assert load_config(settings=[f"{key}={value}" for key, value in rows]) == Config()
+
+
+def test_paths_are_relative_to_their_file_and_nothing_is_imported(tmp_path, monkeypatch):
+    (tmp_path / "json").mkdir()
+    for name in ("mine.py", "json/tool.py"):
+        (tmp_path / name).write_text("raise SystemExit")
+    (tmp_path / "c.toml").write_text(
+        '[game]\nhero = ["all", "h.toml"]\n[reward]\nfunction = "mine:f"\n'
+        '[network]\nfactory = "json.tool:f"'
+    )
+    monkeypatch.chdir(tmp_path / "json")
+    config = load_config(file=tmp_path / "c.toml", settings=["game.map=m.toml"])
+    assert config.game.hero == ("all", str(tmp_path / "h.toml"))
+    assert config.game.map == str(tmp_path / "json" / "m.toml")
+    assert (config.reward.function, config.network.factory) == (
+        f"{tmp_path}/mine.py:f",
+        "json.tool:f",
+    )

@@ -10,6 +10,7 @@ from game_env.moba.bots.senses import (
     enemy_guard,
     health_lead,
     is_melee,
+    is_needed_at_home,
     minions_within,
     place,
     share,
@@ -24,6 +25,8 @@ def wants_brawl(frame: Record, style: Record, rules: Record) -> bool:
     enemy, guard = frame.enemy_hero[0], enemy_guard(frame)
     from_guard = length(cells(enemy.dx) - cells(guard.dx), cells(enemy.dy) - cells(guard.dy))
     if not enemy.present or from_guard < rules.kinds[TOWER + guard.crystal].reach + style.tower_gap:
+        return False
+    if is_needed_at_home(frame):
         return False
     nerve = (
         style.mark_nerve * (enemy.marked > 0 or enemy.stunned > 0)

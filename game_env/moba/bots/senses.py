@@ -80,6 +80,17 @@ def enemy_guard(frame: Record) -> Record:
 
 
 @rule
+def own_guard(frame: Record) -> Record:
+    return frame.structures[frame.structures[1].active]
+
+
+@rule
+def is_needed_at_home(frame: Record) -> bool:
+    """Whether a wave is at its structure, far behind it. An enemy who flees then is a lure."""
+    return own_guard(frame).minions_near > 1 and cells(own_guard(frame).dx) < -9
+
+
+@rule
 def guard_is_busy(frame: Record) -> bool:
     guard = enemy_guard(frame)
     return guard.targets_minion != 0 and guard.minions_near > 0

@@ -15,7 +15,9 @@ from game_env.moba.bots.senses import (
     health_lead,
     health_points,
     is_melee,
+    is_needed_at_home,
     minions_within,
+    own_guard,
     place,
     share,
 )
@@ -60,9 +62,10 @@ def _update_mind(frame: Record, mind: Record, style: Record, rules: Record, kit:
     health, at_home = share(me.health), place(me)[0] < rules.kinds[CRYSTAL].x + 3
     enemy_gone = frame.state.enemy_respawn > 15
     winning = enemy.present and health_lead(frame) > 0.1
+    last_stand = own_guard(frame).crystal != 0 and own_guard(frame).minions_near > 0
     if health < style.retreat_health * (0.5 if enemy_gone or winning else 1):
         mind.going_home = True
-    elif health > (0.9 if at_home else style.retreat_health + 0.2):
+    elif health > (0.9 if at_home and not last_stand else style.retreat_health + 0.2):
         mind.going_home = False
     mind.brawling = not mind.going_home and wants_brawl(frame, style, rules)
 
@@ -117,7 +120,9 @@ def _attack_hero(action: np.ndarray, frame: Record, style: Record, all_in: bool)
         return False
     fair = lead > style.trade_lead and minions_within(frame, 5.0) <= style.trade_minions
     exposed = cells(frame.hero[0].guard_margin) > 1.5
-    chasing = exposed and (lead > style.chase_lead or enemy.stunned > 2)
+    chasing = (
+        exposed and not is_needed_at_home(frame) and (lead > style.chase_lead or enemy.stunned > 2)
+    )
     wanted = all_in or chasing or (fair and enemy.in_reach != 0)
     return wanted and order(action, frame, ATTACK, TARGET_HERO)
 

@@ -22,6 +22,7 @@ type Colour = tuple[int, ...]
 TEAMS = ((86, 180, 233), (240, 110, 60))  # told apart with any kind of colour vision
 INK, PAPER = (16, 19, 24), (236, 238, 240)
 GOLD, MANA, LEAF = (240, 228, 66), (170, 150, 255), (90, 220, 150)
+COLOURS = (*TEAMS, INK, PAPER, GOLD, MANA, LEAF)
 _GROUND = {"#": (28, 32, 40), "~": (38, 92, 62), "F": (74, 88, 104)}
 _OPEN = (58, 66, 72)
 _ROLE_CORNERS = (32, 3, 6, 4, 5)
@@ -148,7 +149,7 @@ class Painter:
         outline: Colour = INK,
         turn: float = 0,
     ) -> None:
-        circle = (*self._pixel(at["x"], at["y"]), float(radius) * CELL * FINER)
+        circle = (*self._pixel(at["x"], at["y"]), max(float(radius), 0.1) * CELL * FINER)
         self._draw.regular_polygon(circle, corners, turn, colour, outline)
 
     def _ring(self, at: Any, radius: float, colour: Colour) -> None:
