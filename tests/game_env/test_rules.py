@@ -7,6 +7,8 @@ from moba_core.config import RewardWeights
 from moba_core.errors import UserError
 from tests.duel import BLUE, MAGE, RED, REST, Duel, move, use
 
+SPARK, KINDLING = MAGE.attack.on_hit[0].amount, MAGE.passive.on_hit[0].amount
+
 
 def only(**weights):
     return RewardWeights(**dict.fromkeys(RewardWeights.model_fields, 0) | weights)
@@ -98,7 +100,7 @@ def test_the_dash_moves_and_its_shield_absorbs():
     assert duel.bodies[BLUE]["x"] == pytest.approx(-0.4, abs=0.01)
     duel.play(red=use(s.ATTACK))
     duel.play(times=4)
-    assert duel.lost(BLUE) == 0 and duel.heroes[BLUE]["shield"] == pytest.approx(82 - 60)
+    assert duel.lost(BLUE) == 0 and duel.heroes[BLUE]["shield"] == pytest.approx(82 - SPARK)
 
 
 def test_every_fourth_attack_fires_the_passive():
@@ -107,7 +109,7 @@ def test_every_fourth_attack_fires_the_passive():
         before = duel.lost(RED)
         duel.play(use(s.ATTACK))
         blows.append(round(duel.lost(RED) - before))
-    assert [blow for blow in blows if blow > 0] == [60, 60, 60, 90, 60]
+    assert [blow for blow in blows if blow > 0] == [SPARK] * 3 + [SPARK + KINDLING, SPARK]
 
 
 def test_the_summoner_spell_heals():
@@ -129,7 +131,7 @@ def test_other_heroes_need_only_data():
     hero = MAGE.model_copy(update={"attack": melee, "skills": (lance, *MAGE.skills[1:])})
     duel = Duel(blue=(-1, 0), hero=hero)
     duel.play(use(s.ATTACK), times=8)
-    assert duel.bodies[BLUE]["x"] > 0.4 and duel.lost(RED) == pytest.approx(60, abs=2)
+    assert duel.bodies[BLUE]["x"] > 0.4 and duel.lost(RED) == pytest.approx(SPARK, abs=2)
 
     duel = Duel(blue=(-4, 0), red=(28, 0), hero=hero, minions=True)
     duel.play(times=44)
