@@ -3,6 +3,7 @@
 python benchmarks/heroes.py RUNS OUT.csv [HERO...]
 
 It resumes: a finished run in RUNS/HERO is not trained again, and OUT.csv keeps other heroes' rows.
+Runs are in lockstep, so each takes one core and repeats exactly. Start one script per core.
 """
 
 import csv
@@ -22,7 +23,7 @@ HEADER = ["hero", "enemy", "games", "wins", "draws", "low", "high"]
 def rows_of(hero, run):
     if not run.exists():
         settings = [f"game.hero={hero}", f"run.samples={SAMPLES}", f"run.seed={SEED}"]
-        train(load_config(settings=settings), run)
+        train(load_config(settings=[*settings, "run.lockstep=true", "run.eval_games=0"]), run)
     if read_status(run).state != "finished":
         sys.exit(f"{run} did not finish; remove it to train it again")
     for enemy in ROLES:
