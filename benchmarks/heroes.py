@@ -2,8 +2,9 @@
 
 python benchmarks/heroes.py RUNS OUT.csv [HERO...]
 
-It resumes: a finished run in RUNS/HERO is not trained again, and OUT.csv keeps other heroes' rows.
+It resumes: a run in RUNS/HERO is not trained again, and OUT.csv keeps other heroes' rows.
 Runs are in lockstep, so each takes one core and repeats exactly. Start one script per core.
+Ctrl-C ends a run early, and scores it as it is.
 """
 
 import csv
@@ -17,18 +18,20 @@ from moba_app.launch.training import train
 from moba_core.config import load_config
 
 SAMPLES, SEED, GAMES = 100_000_000, 3, 400
-HEADER = ["hero", "enemy", "games", "wins", "draws", "low", "high"]
+HEADER = ["hero", "samples", "enemy", "games", "wins", "draws", "low", "high"]
 
 
 def rows_of(hero, run):
     if not run.exists():
         settings = [f"game.hero={hero}", f"run.samples={SAMPLES}", f"run.seed={SEED}"]
         train(load_config(settings=[*settings, "run.lockstep=true", "run.eval_games=0"]), run)
-    if read_status(run).state != "finished":
-        sys.exit(f"{run} did not finish; remove it to train it again")
+    status = read_status(run)
+    if status.state not in ("finished", "interrupted"):
+        sys.exit(f"{run} is {status.state}; remove it to train it again")
     for enemy in ROLES:
         score = evaluate(run, "bot:hard", GAMES, seed=1, heroes=(hero, enemy))
-        yield [hero, enemy, GAMES, score.wins, score.draws, *(f"{x:.3f}" for x in score.interval)]
+        interval = (f"{x:.3f}" for x in score.interval)
+        yield [hero, status.samples, enemy, GAMES, score.wins, score.draws, *interval]
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from game_env.moba.bots.senses import (
 )
 from game_env.moba.effects import total_damage
 from game_env.moba.movement import length
+from game_env.moba.schema import ROLES
 from game_env.moba.state import (
     ATTACK,
     CRYSTAL,
@@ -36,6 +37,8 @@ from game_env.moba.state import (
     WAIT,
 )
 from game_env.moba.tables import HEAL
+
+MAGE, MARKSMAN, WARRIOR_MAGE = map(ROLES.index, ("mage", "marksman", "warrior-mage"))
 
 
 @rule
@@ -101,6 +104,16 @@ def _use_helpful_skill(
 
 
 @rule
+def _could_be_sniped(frame: Record, rules: Record) -> bool:
+    """Whether a ranged enemy could walk up and shoot a hero who stood here to recall."""
+    state, x = frame.state, place(frame.hero[0])[0]
+    ranged = state.enemy_role[MAGE] or state.enemy_role[MARKSMAN] or state.enemy_role[WARRIOR_MAGE]
+    dead = state.enemy_respawn > 0
+    near = state.last_seen_x / spec.PER_MAP_CELL - x < 16 and state.last_seen_ago < 30
+    return ranged != 0 and near and not dead and x > rules.kinds[TOWER].x - 1
+
+
+@rule
 def _flee(action: np.ndarray, frame: Record, style: Record, rules: Record, kit: Record) -> bool:
     """Dash from a chaser or recall in safety. False means: walk."""
     me, enemy = frame.hero[0], frame.enemy_hero[0]
@@ -108,6 +121,8 @@ def _flee(action: np.ndarray, frame: Record, style: Record, rules: Record, kit: 
         return break_away(action, frame, kit)
     hunted = (enemy.present and cells(enemy.distance) < 9.5) or minions_within(frame, 5.5)
     if hunted or cells(me.guard_margin) < 1 or place(me)[0] < rules.kinds[TOWER].x - 3:
+        return False
+    if _could_be_sniped(frame, rules):
         return False
     action[0] = RECALL
     return frame.masks.button[RECALL] != 0
