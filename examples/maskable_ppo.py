@@ -7,12 +7,14 @@ python examples/maskable_ppo.py [STEPS]
 import sys
 
 import gymnasium
+import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.env_util import make_vec_env
 
 import game_env  # noqa: F401  (registers Moba1v1-v0)
 
 if __name__ == "__main__":
+    torch.set_num_threads(1)  # more only slow a network this small
     steps = int(sys.argv[1]) if len(sys.argv) > 1 else 4096
     envs = make_vec_env("Moba1v1-v0", 16, seed=0, env_kwargs={"opponent": "bot:easy"})
     model = MaskablePPO("MultiInputPolicy", envs, n_steps=128, batch_size=512, n_epochs=3, seed=0)

@@ -23,26 +23,32 @@ class Observations:
             for field in spec.fields
         }
         self._masks = {f"{head.name}_mask": head for head in spec.heads}
+        self._flat_scale = np.concatenate([scale.ravel() for scale in self._scales.values()])
+        self._scaled = np.dtype([(field.name, np.float32, field.shape) for field in spec.fields])
+        shapes = {key: spec.mask_shape(head) for key, head in self._masks.items()}
+        self._flag_shapes = shapes | {"can_act": (1,)}
+        self._flags = np.dtype([(key, np.int8, shape) for key, shape in self._flag_shapes.items()])
 
     def space(self) -> spaces.Dict:
         boxes: dict[str, spaces.Space] = {}
         for field in self._spec.fields:
             stored, scale = np.iinfo(field.dtype), self._scales[field.name]
             boxes[field.name] = spaces.Box(stored.min * scale, stored.max * scale)
-        for key, head in self._masks.items():
-            boxes[key] = spaces.MultiBinary(self._spec.mask_shape(head))
-        return spaces.Dict(boxes | {"can_act": spaces.MultiBinary((1,))})
+        return spaces.Dict(
+            boxes | {key: spaces.MultiBinary(n) for key, n in self._flag_shapes.items()}
+        )
 
     def action_space(self) -> spaces.MultiDiscrete:
         return spaces.MultiDiscrete([head.size for head in self._spec.heads])
 
     def to_dict(self, frames: np.ndarray) -> dict[str, np.ndarray]:
         """New arrays, for frames of any shape."""
-        seen, masks = frames["observation"], frames["masks"]
-        return {
-            **{name: seen[name] * scale for name, scale in self._scales.items()},
-            **{key: masks[head.name].astype(np.int8) for key, head in self._masks.items()},
-            "can_act": frames["can_act"][..., None].astype(np.int8),
+        # All of a frame is bytes, so two operations convert it, however many fields it has.
+        stored, size = frames[..., None].view(np.int8), len(self._flat_scale)
+        seen = (stored[..., :size] * self._flat_scale).view(self._scaled)[..., 0]
+        flags = stored[..., size:].copy().view(self._flags)[..., 0]
+        return {key: seen[key] for key in self._scales} | {
+            key: flags[key] for key in self._flag_shapes
         }
 
     def to_frames(self, observation: Mapping[str, np.ndarray] | np.ndarray) -> np.ndarray:

@@ -61,9 +61,9 @@ class ParallelMoba(ParallelEnv):
         return self.games.render() if self.render_mode else None
 
     def _observe(self) -> tuple[PerAgent, PerAgent]:
-        both = self._observations.to_dict(self.games.frames[0]).items()
+        frames, to_dict = self.games.frames[0], self._observations.to_dict
         outcomes = self.games.outcomes[0].tolist()
         return (
-            {agent: {key: x[side] for key, x in both} for side, agent in enumerate(SIDES)},
+            {agent: to_dict(frames[side, ...]) for side, agent in enumerate(SIDES)},
             {agent: {"outcome": outcomes[side]} for side, agent in enumerate(SIDES)},
         )

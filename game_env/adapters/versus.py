@@ -30,7 +30,8 @@ class _Function:
             self._function.reset()
 
     def act(self, frames: np.ndarray, games: np.ndarray) -> np.ndarray:
-        return np.array([self._function(self._observations.to_dict(frame)) for frame in frames])
+        seen = (self._observations.to_dict(frames[row, ...]) for row in range(len(frames)))
+        return np.array(list(map(self._function, seen)))
 
 
 class _Versus:
