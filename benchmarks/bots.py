@@ -18,18 +18,24 @@ def percent(score):
     return "{:.1%} ({:.1%} to {:.1%})".format(score.win_rate, *score.interval).replace("%", "")
 
 
+def match_ups(games, seed):
+    """Between hard bots: wins [hero, enemy], and each match-up's draws and blue wins, as shares."""
+    wins, draws, blue = np.full((len(ROLES), len(ROLES)), np.nan), [], []
+    for (a, first), (b, second) in itertools.combinations_with_replacement(enumerate(ROLES), 2):
+        score = evaluate("bot:hard", "bot:hard", games, seed, heroes=(first, second))
+        draws.append(score.draws / games)
+        blue.append(score.blue_wins / games)
+        if a != b:
+            wins[a, b], wins[b, a] = score.wins / games, score.losses / games
+    return wins, draws, blue
+
+
 if __name__ == "__main__":
     steps = list(itertools.pairwise(["bot:hard", "bot:normal", "bot:easy", "random"]))
     for hero in ROLES:
         row(hero, *(percent(evaluate(a, b, ORDER_GAMES, SEED, heroes=hero)) for a, b in steps))
 
-    wins, draws, blue = np.full((len(ROLES), len(ROLES)), np.nan), [], []
-    for (a, first), (b, second) in itertools.combinations_with_replacement(enumerate(ROLES), 2):
-        score = evaluate("bot:hard", "bot:hard", BALANCE_GAMES, SEED, heroes=(first, second))
-        draws.append(score.draws / BALANCE_GAMES)
-        blue.append(score.blue_wins / BALANCE_GAMES)
-        if a != b:
-            wins[a, b], wins[b, a] = score.wins / BALANCE_GAMES, score.losses / BALANCE_GAMES
+    wins, draws, blue = match_ups(BALANCE_GAMES, SEED)
     for hero, rates in zip(ROLES, 100 * wins, strict=True):
         row(hero, *("" if np.isnan(x) else f"{x:.1f}" for x in [*rates, np.nanmean(rates)]))
     print(f"at most {max(draws):.1%} drawn; blue won {np.mean(blue):.1%}")

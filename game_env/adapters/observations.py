@@ -17,6 +17,8 @@ class Observations:
     """
 
     def __init__(self, spec: GameSpec) -> None:
+        if any(field.dtype != "int8" for field in spec.fields):
+            raise UserError(f"{spec.name}: the adapters need every observation field in int8")
         self._spec = spec
         self._scales = {
             field.name: np.full(field.shape, [f.scale for f in field.features], np.float32)
@@ -25,18 +27,17 @@ class Observations:
         self._masks = {f"{head.name}_mask": head for head in spec.heads}
         self._flat_scale = np.concatenate([scale.ravel() for scale in self._scales.values()])
         self._scaled = np.dtype([(field.name, np.float32, field.shape) for field in spec.fields])
-        shapes = {key: spec.mask_shape(head) for key, head in self._masks.items()}
-        self._flag_shapes = shapes | {"can_act": (1,)}
-        self._flags = np.dtype([(key, np.int8, shape) for key, shape in self._flag_shapes.items()])
+        masks = [(key, np.int8, spec.mask_shape(head)) for key, head in self._masks.items()]
+        self._flags = np.dtype([*masks, ("can_act", np.int8, (1,))])
+        self._flag_keys = (*self._masks, "can_act")
 
     def space(self) -> spaces.Dict:
-        boxes: dict[str, spaces.Space] = {}
-        for field in self._spec.fields:
-            stored, scale = np.iinfo(field.dtype), self._scales[field.name]
-            boxes[field.name] = spaces.Box(stored.min * scale, stored.max * scale)
-        return spaces.Dict(
-            boxes | {key: spaces.MultiBinary(n) for key, n in self._flag_shapes.items()}
-        )
+        stored = np.iinfo(np.int8)
+        boxes: dict[str, spaces.Space] = {
+            key: spaces.Box(stored.min * x, stored.max * x) for key, x in self._scales.items()
+        }
+        flags = {key: spaces.MultiBinary(self._flags[key].shape) for key in self._flag_keys}
+        return spaces.Dict(boxes | flags)
 
     def action_space(self) -> spaces.MultiDiscrete:
         return spaces.MultiDiscrete([head.size for head in self._spec.heads])
@@ -47,9 +48,7 @@ class Observations:
         stored, size = frames[..., None].view(np.int8), len(self._flat_scale)
         seen = (stored[..., :size] * self._flat_scale).view(self._scaled)[..., 0]
         flags = stored[..., size:].copy().view(self._flags)[..., 0]
-        return {key: seen[key] for key in self._scales} | {
-            key: flags[key] for key in self._flag_shapes
-        }
+        return {key: seen[key] for key in self._scales} | {k: flags[k] for k in self._flag_keys}
 
     def to_frames(self, observation: Mapping[str, np.ndarray] | np.ndarray) -> np.ndarray:
         """The exact inverse of `to_dict`. Frames pass through."""

@@ -1,8 +1,7 @@
-import itertools
-
 import numpy as np
 import pytest
 
+from benchmarks.bots import match_ups
 from game_env.moba.schema import ROLES
 from moba_app.arena.match import evaluate
 from moba_app.arena.score import paired_interval
@@ -30,13 +29,9 @@ def test_hard_against_hard_is_decisive_and_fair():
 
 
 def test_the_heroes_are_balanced_and_every_match_up_is_decisive():
-    wins = np.zeros((len(ROLES), len(ROLES)))
-    for a, b in itertools.combinations_with_replacement(range(len(ROLES)), 2):
-        score = evaluate("bot:hard", "bot:hard", 300, heroes=(ROLES[a], ROLES[b]))
-        assert score.draws < 0.05 * score.games
-        if a != b:
-            wins[a, b], wins[b, a] = score.wins / score.games, score.losses / score.games
-    assert wins.sum(axis=1) / 4 == pytest.approx(0.5, abs=0.1)
+    wins, draws, _ = match_ups(300, seed=0)
+    assert max(draws) < 0.05
+    assert np.nanmean(wins, axis=1) == pytest.approx(0.5, abs=0.1)
 
 
 def test_each_player_keeps_its_hero_and_its_statistics_when_sides_swap():

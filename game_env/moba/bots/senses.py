@@ -16,6 +16,7 @@ MIND = record(
     strafe="f4",  # -1 or 1
     enemy_vx="i4",
     enemy_vy="i4",
+    enemy_reach="f4",  # the longest that it has seen, in cells
     steady="i4",  # decisions for which the enemy has held its course
     going_home="?",
     dodging="?",

@@ -23,7 +23,6 @@ from game_env.moba.bots.senses import (
 )
 from game_env.moba.effects import total_damage
 from game_env.moba.movement import length
-from game_env.moba.schema import ROLES
 from game_env.moba.state import (
     ATTACK,
     CRYSTAL,
@@ -38,7 +37,7 @@ from game_env.moba.state import (
 )
 from game_env.moba.tables import HEAL
 
-MAGE, MARKSMAN, WARRIOR_MAGE = map(ROLES.index, ("mage", "marksman", "warrior-mage"))
+WALK_DURING_RECALL = 11.0  # cells
 
 
 @rule
@@ -62,6 +61,7 @@ def _update_mind(frame: Record, mind: Record, style: Record, rules: Record, kit:
     turn = length(enemy.vx - mind.enemy_vx, enemy.vy - mind.enemy_vy)
     mind.steady = mind.steady + 1 if turn < 0.5 * length(enemy.vx, enemy.vy) else 0
     mind.enemy_vx, mind.enemy_vy = enemy.vx, enemy.vy
+    mind.enemy_reach = max(mind.enemy_reach, cells(enemy.attack_range))
     health, at_home = share(me.health), place(me)[0] < rules.kinds[CRYSTAL].x + 3
     enemy_gone = frame.state.enemy_respawn > 15
     winning = enemy.present and health_lead(frame) > 0.1
@@ -104,25 +104,24 @@ def _use_helpful_skill(
 
 
 @rule
-def _could_be_sniped(frame: Record, rules: Record) -> bool:
-    """Whether a ranged enemy could walk up and shoot a hero who stood here to recall."""
-    state, x = frame.state, place(frame.hero[0])[0]
-    ranged = state.enemy_role[MAGE] or state.enemy_role[MARKSMAN] or state.enemy_role[WARRIOR_MAGE]
-    dead = state.enemy_respawn > 0
-    near = state.last_seen_x / spec.PER_MAP_CELL - x < 16 and state.last_seen_ago < 30
-    return ranged != 0 and near and not dead and x > rules.kinds[TOWER].x - 1
+def _enemy_could_break_recall(frame: Record, mind: Record, rules: Record) -> bool:
+    """Whether the enemy hero could walk up and hit a hero who stood here to recall."""
+    state, enemy, x = frame.state, frame.enemy_hero[0], place(frame.hero[0])[0]
+    if enemy.present and cells(enemy.distance) < 9.5:
+        return True
+    near = state.last_seen_x / spec.PER_MAP_CELL - x < mind.enemy_reach + WALK_DURING_RECALL
+    about = state.enemy_respawn == 0 and state.last_seen_ago < 30
+    return near and about and x > rules.kinds[TOWER].x - 1
 
 
 @rule
-def _flee(action: np.ndarray, frame: Record, style: Record, rules: Record, kit: Record) -> bool:
+def _flee(action: np.ndarray, frame: Record, mind: Record, rules: Record, kit: Record) -> bool:
     """Dash from a chaser or recall in safety. False means: walk."""
     me, enemy = frame.hero[0], frame.enemy_hero[0]
-    if enemy.present and cells(enemy.distance) < 6 and style.kites:
+    if enemy.present and cells(enemy.distance) < 6 and mind.style.kites:
         return break_away(action, frame, kit)
-    hunted = (enemy.present and cells(enemy.distance) < 9.5) or minions_within(frame, 5.5)
+    hunted = _enemy_could_break_recall(frame, mind, rules) or minions_within(frame, 5.5)
     if hunted or cells(me.guard_margin) < 1 or place(me)[0] < rules.kinds[TOWER].x - 3:
-        return False
-    if _could_be_sniped(frame, rules):
         return False
     action[0] = RECALL
     return frame.masks.button[RECALL] != 0
@@ -257,7 +256,7 @@ def decide(action: np.ndarray, frame: Record, mind: Record, rules: Record) -> No
         if casts and _use_helpful_skill(action, frame, mind, rules, kit):
             return
         if mind.going_home and not finishing:
-            if _flee(action, frame, style, rules, kit):
+            if _flee(action, frame, mind, rules, kit):
                 return
         elif (
             (attack_ready(frame) or not style.kites)
