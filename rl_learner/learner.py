@@ -6,7 +6,7 @@ from torch import Tensor
 
 from moba_core.config import Config
 from moba_core.model_file import frame_inputs
-from moba_core.rollout import Layout, Version, opaque
+from moba_core.rollout import Ending, Layout, Version, opaque
 from moba_core.spec import GameSpec
 from rl_learner.allreduce import Allreduce, Alone
 from rl_learner.hardware import uses_bf16
@@ -94,12 +94,11 @@ class Learner:
         """The loss summed over the batch's steps, and sums for the metrics."""
         config = self.config.learner
         self.layout.clear_padding(batch)
-        frames = np.ascontiguousarray(opaque(batch["frames"]).T).view(self.spec.frame_dtype).ravel()
-        inputs = {name: self._tensor(x) for name, x in frame_inputs(self.spec, frames).items()}
+        frames = self._time_major(batch["frames"][:, :-1])
+        inputs = self._inputs(frames)
         with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
-            logits, value, _ = self.network(inputs, self._tensor(batch["state"]).float())
-
-        values = value.detach().cpu().numpy().reshape(-1, len(batch))  # [time + 1, sequence]
+            logits, value, state = self.network(inputs, self._tensor(batch["state"]).float())
+            values = self._with_next_values(value, state, batch)
         advantages = generalised_advantage(
             batch["rewards"].T,
             values,
@@ -115,7 +114,7 @@ class Learner:
 
         acting = valid * self._tensor(frames["can_act"])
         actions = self._per_frame(batch["actions"]).long()
-        temperature = self._tensor(np.tile(batch["temperature"], len(values)))
+        temperature = self._tensor(np.tile(batch["temperature"], self.layout.steps))
         legal = [legal_choices(head, inputs, actions[0]) for head in self.spec.heads]
         has_choice = torch.stack([mask.amax(0) for mask in legal])
         loss, sums = policy_loss(
@@ -126,7 +125,7 @@ class Learner:
             self._normalised(advantage, acting),
             clip=config.clip,
             dual_clip=config.dual_clip or None,
-            entropy_weight=config.entropy_weight * self._schedule,
+            entropy_weight=config.entropy_weight * self._schedule**2,
         )
         sums["value_loss"] = value_loss.detach()[None]
         return loss + config.value_weight * value_loss, sums
@@ -134,12 +133,27 @@ class Learner:
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
+    def _time_major(self, frames: np.ndarray) -> np.ndarray:
+        """[sequence, time] as [N]."""
+        return np.ascontiguousarray(opaque(frames).T).view(self.spec.frame_dtype).ravel()
+
+    def _inputs(self, frames: np.ndarray) -> dict[str, Tensor]:
+        return {name: self._tensor(x) for name, x in frame_inputs(self.spec, frames).items()}
+
     def _per_frame(self, per_step: np.ndarray) -> Tensor:
-        """[sequence, time, ...] as [..., N], with zeros beside the extra, last frame."""
-        sequences, steps, *rest = per_step.shape
-        padded = np.zeros((*rest, steps + 1, sequences), per_step.dtype)
-        padded[..., :steps, :] = per_step.T
-        return self._tensor(padded).flatten(-2)
+        """[sequence, time, ...] as [..., N]."""
+        return self._tensor(np.ascontiguousarray(per_step.T)).flatten(-2)
+
+    @torch.no_grad()
+    def _with_next_values(self, value: Tensor, state: Tensor, batch: np.ndarray) -> np.ndarray:
+        """[time + 1, sequence]. Only a rollout that stops on its last step needs another step."""
+        values = value.cpu().numpy().reshape(-1, len(batch))
+        following = np.roll(values[0], -1)
+        stops = np.isin(batch["ending"], (Ending.CUT, Ending.TRUNCATED))
+        if len(rows := np.flatnonzero(stops & (batch["length"] == self.layout.steps))):
+            inputs = self._inputs(opaque(batch["frames"])[rows, -1].view(self.spec.frame_dtype))
+            following[rows] = self.network.step(inputs, state[rows].float()).value.cpu().numpy()
+        return np.vstack([values, following])
 
     def _normalised(self, advantage: Tensor, acting: Tensor) -> Tensor:
         """To mean 0 and deviation 1 over every learner's acting steps."""

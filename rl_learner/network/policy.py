@@ -9,10 +9,9 @@ from torch import Tensor, nn
 from moba_core.config import NetworkConfig
 from moba_core.spec import GameSpec, Head
 from rl_learner.network.encoders import ImageEncoder, UnitEncoder, VectorEncoder
+from rl_learner.network.lstm import unroll, weights_of
 
 MASKED = -1e9  # added to a logit; finite, so that a head with no legal choice gives no NaN
-_LSTM_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-_FUSED_LSTM_IS_SLOW = torch.backends.cpu.get_cpu_capability() == "AVX2"  # oneDNN wants AVX-512
 
 
 class Output(NamedTuple):
@@ -71,31 +70,15 @@ class Network(Policy):
 
     def forward(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
         x, keys = self.encode(inputs)
-        memory, hidden, cell = self._unroll(x.unflatten(0, (-1, len(state))), *state.chunk(2, 1))
-        return self._decide(x + memory.flatten(0, 1), keys, hidden, cell)
+        steps = x.unflatten(0, (-1, len(state)))
+        memory, cell = unroll(self.lstm, steps, *state.chunk(2, dim=1))
+        return self._decide((steps + memory).flatten(0, 1), keys, memory[-1], cell)
 
     def step(self, inputs: Mapping[str, Tensor], state: Tensor) -> Output:
         """In the form that exports to plain matrix products."""
         x, keys = self.encode(inputs)
-        hidden, cell = self._advance(x, *state.chunk(2, dim=1))
+        hidden, cell = torch.lstm_cell(x, state.chunk(2, dim=1), *weights_of(self.lstm))
         return self._decide(x + hidden, keys, hidden, cell)
-
-    def _advance(self, x: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-        weights = [getattr(self.lstm, f"{name}_l0") for name in _LSTM_WEIGHTS]
-        return torch.lstm_cell(x, (hidden, cell), *weights)
-
-    def _unroll(self, steps: Tensor, hidden: Tensor, cell: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        if steps.is_cpu and _FUSED_LSTM_IS_SLOW:
-            memory = []
-            for x in steps:
-                hidden, cell = self._advance(x, hidden, cell)
-                memory.append(hidden)
-            return torch.stack(memory), hidden, cell
-        start = hidden[None].contiguous(), cell[None].contiguous()
-        # CUDA's autocast would take fp16 here, which a large batch's summed gradient overflows.
-        with torch.autocast("cuda", enabled=False):
-            outputs, (hidden, cell) = self.lstm(steps.float() if steps.is_cuda else steps, start)
-        return outputs, hidden[0], cell[0]
 
     def encode(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, dict[str, Tensor]]:
         """The LSTM's input [N, lstm], and each unit field's attention keys [unit, key, N]."""

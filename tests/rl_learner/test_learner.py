@@ -5,6 +5,7 @@ import torch
 from game_env.moba.spec import SPEC
 from game_env.moba.state import MOVE
 from moba_core.errors import RunError
+from moba_core.model_file import frame_inputs
 from moba_core.rollout import Ending, opaque
 from rl_learner.checkpoint import checkpoint_bytes, restore
 from rl_learner.publisher import Release
@@ -135,12 +136,29 @@ def test_only_a_real_ending_is_worth_zero(lab, batch, ending, bootstraps):
     assert learner.update(one)["value_loss"] == pytest.approx((4 - target) ** 2)
 
 
-def test_the_bootstrap_reads_the_last_observation(lab, batch):
-    learner, one = lab.learner(), batch[:1]
-    one["length"], one["ending"] = 5, Ending.TRUNCATED
+@pytest.mark.parametrize("length", [5, 16])
+@pytest.mark.parametrize("ending", [Ending.TRUNCATED, Ending.CUT])
+def test_the_bootstrap_reads_the_last_observation(lab, batch, length, ending):
+    learner, one = lab.learner(), batch[batch["length"] == 16][:1]
+    one["length"], one["ending"] = length, ending
     before = loss_and_gradient(learner, one)[0]
-    one["frames"]["observation"]["state"][0, 5] += 9
+    one["frames"]["observation"]["state"][0, length] += 9
     assert loss_and_gradient(learner, one)[0] != before
+
+
+def test_next_values_are_those_of_an_unroll_over_the_last_frame_too(lab, batch, monkeypatch):
+    learner, found = lab.learner(), []
+    monkeypatch.setattr(
+        "rl_learner.learner.generalised_advantage",
+        lambda rewards, values, *_: found.append(values) or np.zeros(rewards.shape, np.float32),
+    )
+    learner.loss(batch)
+    frames = frame_inputs(SPEC, copy(batch["frames"].T).ravel())
+    inputs = {name: torch.from_numpy(x) for name, x in frames.items()}
+    expected = learner.network(inputs, torch.from_numpy(batch["state"]).float()).value.detach()
+    read = batch["length"], np.arange(len(batch))
+    assert set(batch["ending"]) == {Ending.CONTINUES, Ending.CUT}
+    assert found[0][read] == pytest.approx(expected.view(17, -1).numpy()[read], abs=1e-3)
 
 
 def test_a_dead_heros_steps_train_the_value_and_memory_but_not_the_policy(lab, batch):
@@ -177,14 +195,6 @@ def test_every_device_and_precision_finds_the_same_gradient(
     learner = lab.learner(f"learner.precision={precision}", device=device)
     found = loss_and_gradient(learner, batch)[1]
     assert (found.cpu() - expected).norm() < tolerance * expected.norm()
-
-
-def test_the_fused_and_the_stepped_lstm_find_the_same_gradient(lab, batch, monkeypatch):
-    gradients = []
-    for stepped in (False, True):
-        monkeypatch.setattr("rl_learner.network.policy._FUSED_LSTM_IS_SLOW", stepped)
-        gradients.append(loss_and_gradient(lab.learner(), batch)[1])
-    assert (gradients[0] - gradients[1]).norm() < 1e-4 * gradients[0].norm()
 
 
 def test_a_large_summed_gradient_does_not_overflow_in_bf16(lab, device, batch):
