@@ -1,17 +1,23 @@
 """The network as a self-contained ONNX model that samples its own actions."""
 
 import copy
+import hashlib
 import logging
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import onnx
 import torch
 from torch import Tensor, nn
 
+from moba_core import model_file
+from moba_core.files import write_atomically
 from moba_core.model_file import METADATA_KEY, OUTPUTS, ModelInfo, frame_inputs
-from rl_learner.network.policy import Policy, boltzmann, legal_choices
+from rl_learner.network.policy import Network, Policy, boltzmann, legal_choices
 
 _WEIGHT = "weight."
 
@@ -65,15 +71,7 @@ class Exporter:
     """Traces the graph once, which takes seconds. Each model after that takes a millisecond."""
 
     def __init__(self, network: Policy) -> None:
-        self._model = _trace(copy.deepcopy(network).cpu())
-        graph = self._model.graph
-        for index in reversed(range(len(graph.input))):
-            if graph.input[index].name.startswith(_WEIGHT):
-                del graph.input[index]
-        for node in graph.node:
-            del node.metadata_props[:]  # stack traces, with this machine's paths
-        del graph.metadata_props[:]
-        del graph.value_info[:]
+        self._model = _remembered_trace(network) if type(network) is Network else _trace(network)
 
     def export(self, weights: Mapping[str, Tensor], info: ModelInfo) -> bytes:
         # A copy, because a protobuf message never frees a value that is written over.
@@ -85,8 +83,26 @@ class Exporter:
         return model.SerializeToString()
 
 
+def _remembered_trace(network: Network) -> onnx.ModelProto:
+    """Kept beside the bytecode, under a hash of all that shapes the graph."""
+    here = Path(__file__)
+    sources = [here, Path(model_file.__file__), *sorted(here.parent.glob("network/*.py"))]
+    shapes = {name: x.shape for name, x in network.state_dict().items()}
+    versions = [version(name) for name in ("torch", "onnx", "onnxscript", "onnx-ir")]
+    facts = [[path.read_bytes() for path in sources], network.spec.with_setup("").digest, shapes]
+    name = hashlib.sha256(repr([facts, versions]).encode()).hexdigest()[:16]
+    path = here.parent / "__pycache__" / f"graph-{name}.onnx"
+    if path.exists():
+        return onnx.load_from_string(path.read_bytes())
+    model = _trace(network)
+    with suppress(OSError):  # as in a read-only installation
+        write_atomically(path, model.SerializeToString())
+    return model
+
+
 def _trace(network: Policy) -> onnx.ModelProto:
-    spec, rows = network.spec, 13
+    """The graph without its weights."""
+    network, spec, rows = copy.deepcopy(network).cpu(), network.spec, 13
     frames = frame_inputs(spec, np.zeros(rows, spec.frame_dtype))
     batched = {
         **{name: torch.from_numpy(x.copy()) for name, x in frames.items()},
@@ -108,4 +124,13 @@ def _trace(network: Policy) -> onnx.ModelProto:
             verbose=False,
         )
     assert program is not None
-    return program.model_proto
+    model = program.model_proto
+    graph = model.graph
+    for index in reversed(range(len(graph.input))):
+        if graph.input[index].name.startswith(_WEIGHT):
+            del graph.input[index]
+    for node in graph.node:
+        del node.metadata_props[:]  # stack traces, with this machine's paths
+    del graph.metadata_props[:]
+    del graph.value_info[:]
+    return model

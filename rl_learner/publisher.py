@@ -52,10 +52,10 @@ class Publisher:
     ) -> None:
         self.shelf = Shelf()
         self._exporter = Exporter(learner.network)
-        # bf16's rounding is the coarser of the two. Only our own LSTM is known to survive it.
-        self._int8 = learner.bf16 and not learner.config.network.factory
+        config = learner.config  # only our own LSTM is known to survive int8
+        self._int8 = config.learner.precision != "fp32" and not config.network.factory
         self._folder, self._report = folder, report
-        self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
+        self._past: deque[bytes] = deque(maxlen=config.actor.past_models)
 
     def publish(self, release: Release) -> Catalog:
         info = release.info

@@ -73,7 +73,7 @@ class Trainer:
             snapshot = learner.samples // every > self._snapshot_at // every
             if snapshot or learner.version.update % learner.config.learner.publish_updates == 0:
                 self._release(snapshot)
-        if self._fed - self._reported > REPORT_SECONDS:
+        if self._fed - self._reported > REPORT_SECONDS or learner.version.update == 1:
             self._send_report()
         return Progress.UPDATED
 

@@ -12,7 +12,9 @@ from game_env.moba.game import training_games
 from game_env.moba.spec import SPEC
 from moba_core.model_file import frame_inputs
 from moba_core.rollout import opaque
-from rl_learner.network.policy import boltzmann, legal_choices
+from rl_learner.export import Exporter
+from rl_learner.network.policy import Network, boltzmann, legal_choices
+from rl_learner.publisher import Release
 
 
 def assert_same_outputs(learner, model, rows, steps):
@@ -69,6 +71,16 @@ def test_published_weights_are_the_learners_after_several_updates(lab):
         assert np.array_equal(stored[f"weight.{name}"], weight.detach().numpy())
         assert f"weight.{name}" in read
     assert_same_outputs(learner, Model(published), 16, 100)
+
+
+def test_a_graph_is_traced_once_per_shape_whatever_the_heroes(lab, monkeypatch):
+    monkeypatch.setattr("rl_learner.export._trace", lambda _: pytest.fail("traced again"))
+    learner = lab.learner()
+    release = Release.of(learner, snapshot=False)
+    again = Exporter(Network(SPEC.with_setup("other heroes"), learner.config.network))
+    assert again.export(release.weights, release.info) == lab.export(learner)
+    with pytest.raises(pytest.fail.Exception):
+        Exporter(Network(SPEC, learner.config.changed("network.key_width=3").network))
 
 
 def test_publishing_keeps_no_old_weights_in_memory(lab):

@@ -24,8 +24,8 @@ def test_the_int8_lstm_stays_near_the_exact_one_for_200_steps(lab):
     assert 0 < np.abs(a.state - b.state).mean() < 0.01
 
 
-@pytest.mark.parametrize("precision", ["fp32", "bf16"])
-def test_saved_models_are_exact_and_only_a_bf16_run_plays_in_int8(lab, tmp_path, precision):
+@pytest.mark.parametrize("precision", ["fp32", "bf16", "auto"])
+def test_saved_models_are_exact_and_all_but_an_fp32_run_play_in_int8(lab, tmp_path, precision):
     learner, folder = lab.learner(f"learner.precision={precision}"), RunFolder(tmp_path)
     for path in (folder.model(0), folder.checkpoint(0)):
         path.parent.mkdir()
@@ -33,4 +33,4 @@ def test_saved_models_are_exact_and_only_a_bf16_run_plays_in_int8(lab, tmp_path,
     played = publisher.shelf.get(publisher.publish(release).latest)
     saved = folder.model(0).read_bytes()
     assert saved == lab.exporter.export(release.weights, release.info)
-    assert played == (with_int8_lstm(saved) if precision == "bf16" else saved)
+    assert played == (saved if precision == "fp32" else with_int8_lstm(saved))
