@@ -12,6 +12,8 @@ from moba_core.config import Config
 from moba_core.rollout import Ending, Layout, Version, opaque
 from moba_core.transport.messages_pb2 import Catalog
 
+SHORT_GAME_STEPS = 200
+
 
 class Actor:
     """Plays `games` for the AI server numbered `index`. `fetch` gets a model file by its hash.
@@ -23,6 +25,7 @@ class Actor:
         self, games: Games, config: Config, index: int, fetch: Callable[[bytes], bytes | None]
     ) -> None:
         self._games, self._config, self._fetch = games, config.actor, fetch
+        self._batch = config.learner.batch_samples // config.pool.max_reuse
         self.layout = Layout(games.spec, config.network)
         self._rng = np.random.default_rng([config.run.seed, index])
         count, self._seats = games.frames.shape
@@ -83,9 +86,7 @@ class Actor:
 
         games.step(self._actions.reshape(*self._player.shape, -1))
         self._steps += 1
-        endings = np.where(
-            self._steps == self._config.step_limit, Ending.TRUNCATED, Ending.CONTINUES
-        )
+        endings = np.where(self._are_cut(), Ending.TRUNCATED, Ending.CONTINUES)
         endings[games.finished] = Ending.TERMINATED
         self._recorder.record(
             Version(self._catalog.restart, self._catalog.update),
@@ -98,3 +99,11 @@ class Actor:
             rewards=games.rewards.ravel(),
         )
         self._starting = np.flatnonzero(endings)
+
+    def _are_cut(self) -> np.ndarray:
+        """Short early games keep agents near their random starts, and the games out of step."""
+        cut = self._steps == self._config.step_limit
+        until, samples = self._config.short_games_samples, self._catalog.update * self._batch
+        if samples < until:
+            cut |= self._rng.random(len(cut)) < (1 - samples / until) / SHORT_GAME_STEPS
+        return cut

@@ -125,6 +125,8 @@ class ActorConfig(Table):
     """The longest rollout; a multiple of `network.sequence_steps`."""
     step_limit: NonNegativeInt = 0
     """Cut training games after this many decisions; 0 means play to the end."""
+    short_games_samples: NonNegativeInt = 4_000_000
+    """Until this many samples, cut games at random: at first after 200 decisions on average."""
     message_samples: int = Field(default=2048, gt=0, le=65_536)
     """Samples that an AI server gathers before it ships them."""
 
@@ -174,7 +176,7 @@ class LearnerConfig(Table):
     learning_rate: NonNegativeFloat = 6e-3
     """The step size at the start."""
     final_share: Share = 0.05
-    """The step size and the entropy bonus fall linearly to this share at `run.samples`."""
+    """The step size falls linearly to this share at `run.samples`; the entropy bonus, squared."""
     discount: Share = 0.99
     """Gamma, per decision."""
     gae_lambda: Share = 0.9
@@ -194,7 +196,7 @@ class LearnerConfig(Table):
     device: Literal["auto", "cpu", "cuda"] = "auto"
     """`auto` takes a GPU when there is one. Learners share GPUs if there are too few."""
     precision: Literal["auto", "fp32", "bf16"] = "auto"
-    """`auto` takes bf16 where the hardware has it."""
+    """`auto` learns in bf16 where the hardware has it. All but `fp32` play in int8."""
     threads: PositiveInt = 1
     """CPU threads of each learner."""
 
