@@ -82,10 +82,23 @@ def measure(interface, count, seed):
     return count * decisions / seconds, set_up
 
 
+def decision_milliseconds(path):
+    """Of an agent on one game's observations, as in live play: the median and 99th percentile."""
+    agent, env, times = load_agent(path, seed=0), gymnasium.make("Moba1v1-v0"), []
+    (observation, _), over = env.reset(seed=0), False
+    while not over:
+        began = time.perf_counter()
+        action = agent(observation)
+        times.append(time.perf_counter() - began)
+        observation, _, over, _, _ = env.step(action)
+    return 1e3 * np.percentile(times, [50, 99])
+
+
 if __name__ == "__main__":
     interfaces = {f.__name__: f for f in (batched, pettingzoo, gym, gym_vector)}
     for path in sys.argv[1:]:
         interfaces["gym_vector, model"] = lambda *size, p=path: gym_vector(*size, load_agent(p))
+        print("one decision: {:.2f} ms, and 99% within {:.2f}".format(*decision_milliseconds(path)))
     measure(gym, 1, 0)  # compiles
     for name, interface in interfaces.items():
         for count in (1, 1024):

@@ -1,9 +1,10 @@
 """Hero-steps per CPU-second of the laptop preset's simulator, with observations and masks.
 
 Two hard bots play whole games, which restart as they end. Only `step` and `reset` are timed.
+
+python benchmarks/simulator.py [section.key=value ...]
 """
 
-import statistics
 import sys
 import time
 
@@ -15,7 +16,6 @@ from moba_core.config import load_config
 from moba_core.rollout import opaque
 
 DECISIONS = 3000
-SEEDS = range(5)
 
 
 def measure(settings: list[str], seed: int, decisions: int) -> float:
@@ -41,5 +41,4 @@ def measure(settings: list[str], seed: int, decisions: int) -> float:
 
 if __name__ == "__main__":
     measure(sys.argv[1:], 0, 1)  # compiles
-    rates = sorted(measure(sys.argv[1:], seed, DECISIONS) for seed in SEEDS)
-    print(f"median {statistics.median(rates):,.0f} (from {rates[0]:,.0f} to {rates[-1]:,.0f})")
+    print(round(measure(sys.argv[1:], 1, DECISIONS)))

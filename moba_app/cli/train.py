@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from moba_app.cli.options import hero_names
+from moba_app.cli.options import ConfigFile, Preset, Settings, hero_names
 from moba_app.cli.status import describe
 from moba_app.launch.status import Status, read_status
 
@@ -18,11 +18,9 @@ INTERRUPTED = 130
 
 
 def command(
-    preset: Annotated[str, Option(help="laptop, paper or smoke.")] = "laptop",
-    config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="SECTION.KEY=VALUE", help="One setting.")
-    ] = None,
+    preset: Preset = "laptop",
+    config: ConfigFile = None,
+    settings: Settings = None,
     hero: Annotated[
         str | None,
         Option(help="A name, a .toml file or all; several with commas.  [default: mage]"),

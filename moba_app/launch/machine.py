@@ -13,15 +13,15 @@ MAX_CPU_LEARNERS = 4
 MIN_LEARNER_BATCH = 1024  # below this, a learner spends its time on overhead
 CORES_PER_GPU_LEARNER = 2
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+MALLOC_THRESHOLDS = {"TRIM": 1 << 30, "MMAP": 1 << 25}
+_MALLOPT = {"TRIM": -1, "MMAP": -3}
 
 
 def keep_freed_memory() -> None:
     """Stop glibc from handing each batch's buffers back, only to fault them in again."""
     if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
+        for name, size in MALLOC_THRESHOLDS.items():
+            ctypes.CDLL(None).mallopt(_MALLOPT[name], size)
 
 
 def usable_cores() -> int:
@@ -51,7 +51,13 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
     )
 
 
-def learns_on_gpu(config: Config) -> bool:
+def fitted(config: Config) -> Config:
+    """Sized to this machine. Asking for a GPU takes seconds, so it asks only if that matters."""
+    without, with_gpu = (sized(config, usable_cores(), gpu) for gpu in (False, True))
+    return with_gpu if with_gpu != without and _learns_on_gpu(config) else without
+
+
+def _learns_on_gpu(config: Config) -> bool:
     if config.learner.device != "auto":
         return config.learner.device == "cuda"
     # Asked in a passing process, so that the launcher does not hold torch for the whole run.

@@ -16,7 +16,7 @@ from game_env.moba.setup import load_setup
 from moba_app.arena.entrants import find_entrant
 from moba_app.arena.match import play_match
 from moba_app.launch.journal import Journal, claim_folder
-from moba_app.launch.machine import keep_freed_memory, learns_on_gpu, sized, usable_cores
+from moba_app.launch.machine import fitted, keep_freed_memory
 from moba_app.launch.pipeline import run_pipeline
 from moba_app.launch.processes import STOP_SIGNALS
 from moba_app.launch.status import Status, read_status
@@ -32,19 +32,19 @@ def train(
     config: Config,
     out: str | Path | None = None,
     on_progress: Callable[[Path, Status], object] = lambda *_: None,
+    should_stop: Callable[[], bool] = lambda: False,
 ) -> Path:
     """Train a hero by self-play, and return the run's folder.
 
-    Ctrl-C, SIGTERM and SIGHUP end the run early, with a checkpoint. A script that calls this needs
-    the `if __name__ == "__main__":` guard, because roles are spawned.
+    Ctrl-C, SIGTERM, SIGHUP and `should_stop` end the run early, with a checkpoint. A script that
+    calls this needs the `if __name__ == "__main__":` guard, because roles are spawned.
     """
     setup = load_setup(config.game.hero, config.game.enemy_hero, config.game.map)
     make_games = partial(training_games, setup=setup)
     spec = make_games(config.changed("actor.games=1")).spec
     find_entrant(config.run.eval_against)
     started, cpu_before = time.monotonic(), _cpu_seconds()
-    decided = config.run.lockstep or (config.run.learners and config.run.ai_servers)
-    config = sized(config, usable_cores(), gpu=not decided and learns_on_gpu(config))
+    config = fitted(config)
     run = run_pipeline
     if config.run.lockstep:
         from moba_app.launch.lockstep import run_lockstep as run  # loads torch
@@ -55,8 +55,12 @@ def train(
     with closing(Journal(folder, config, spec)) as journal, _interruption() as interrupted:
         watch = _Watch(config, folder, journal, on_progress, started, interrupted)
         ending: dict[str, Any] = {"state": "failed"}
+
+        def stopping() -> bool:
+            return watch.should_stop() or should_stop()
+
         try:
-            run(spec, make_games, config, folder, watch.report, watch.should_stop)
+            run(spec, make_games, config, folder, watch.report, stopping)
             if not interrupted.is_set():
                 watch.score_newest()
             ending = {"state": "interrupted" if interrupted.is_set() else "finished"}
