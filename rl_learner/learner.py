@@ -39,7 +39,7 @@ class Learner:
             torch.manual_seed(config.run.seed)
             self.network = make_network(spec, config.network).to(device)
         self.parameters = [p for p in self.network.parameters() if p.requires_grad]
-        self.optimisers = make_optimisers(self.network, config.learner, self.bf16)
+        self.optimisers = make_optimisers(self.network, config.learner)
         self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
         self.version = Version(0, 0)
         self.samples = 0
