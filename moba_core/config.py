@@ -177,16 +177,16 @@ class LearnerConfig(Table):
     """The step size at the start."""
     final_share: Share = 0.05
     """The step size falls linearly to this share at `run.samples`; the entropy bonus, squared."""
-    discount: Share = 0.99
+    discount: Share = 0.995
     """Gamma, per decision."""
-    gae_lambda: Share = 0.9
+    gae_lambda: Share = 0.85
     """GAE's lambda."""
     clip: float = Field(default=0.2, gt=0, lt=1)
     """PPO's epsilon."""
     dual_clip: float | Literal[False] = 3.0
     """The floor c, above 1; false is plain PPO."""
-    value_weight: NonNegativeFloat = 0.1
-    """Of the squared error of the value."""
+    value_weight: NonNegativeFloat = 0.04
+    """Of the squared error of the value, divided by the advantages' standard deviation."""
     entropy_weight: NonNegativeFloat = 0.03
     """Of the entropy bonus, summed over the heads in use."""
     max_gradient_norm: PositiveFloat = 1.0

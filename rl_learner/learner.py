@@ -16,6 +16,7 @@ from rl_learner.network.factory import make_network
 from rl_learner.network.policy import boltzmann, legal_choices
 from rl_learner.optimiser import make_optimisers
 
+MIN_DEVIATION = 0.1  # there is none at all in a batch where nobody acts
 _CPU = torch.device("cpu")
 
 
@@ -117,18 +118,20 @@ class Learner:
         temperature = self._tensor(np.tile(batch["temperature"], self.layout.steps))
         legal = [legal_choices(head, inputs, actions[0]) for head in self.spec.heads]
         has_choice = torch.stack([mask.amax(0) for mask in legal])
+        mean, deviation = self._moments(advantage, acting)
         loss, sums = policy_loss(
             [boltzmann(x, mask, temperature) for x, mask in zip(logits, legal, strict=True)],
             actions,
             self._per_frame(batch["log_probs"]),
             self._used_heads.index_select(1, actions[0]) * has_choice * acting,
-            self._normalised(advantage, acting),
+            (advantage - mean) / deviation,
             clip=config.clip,
             dual_clip=config.dual_clip or None,
             entropy_weight=config.entropy_weight * self._schedule**2,
         )
         sums["value_loss"] = value_loss.detach()[None]
-        return loss + config.value_weight * value_loss, sums
+        # Divided like the advantages, so that neither loss gains on the other as rewards grow.
+        return loss + config.value_weight * value_loss / deviation.clamp(min=MIN_DEVIATION), sums
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
@@ -155,13 +158,13 @@ class Learner:
             following[rows] = self.network.step(inputs, state[rows].float()).value.cpu().numpy()
         return np.vstack([values, following])
 
-    def _normalised(self, advantage: Tensor, acting: Tensor) -> Tensor:
-        """To mean 0 and deviation 1 over every learner's acting steps."""
+    def _moments(self, advantage: Tensor, acting: Tensor) -> tuple[Tensor, Tensor]:
+        """The mean and the deviation over every learner's acting steps."""
         moments = torch.stack([acting.sum(), advantage @ acting, advantage.square() @ acting])
         count, total, squares = self.allreduce.sum(moments)
         mean = total / count.clamp(min=1)
         variance = (squares / count.clamp(min=1) - mean.square()).clamp(min=0)
-        return (advantage - mean) / (variance.sqrt() + 1e-5)
+        return mean, variance.sqrt() + 1e-5
 
     def _averages(self, totals: dict[str, list[float]]) -> dict[str, float]:
         steps, used = totals["steps"][0], totals["used"]

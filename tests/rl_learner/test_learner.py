@@ -170,6 +170,17 @@ def test_a_dead_heros_steps_train_the_value_and_memory_but_not_the_policy(lab, b
     assert network.value.weight.grad.any() and network.lstm.weight_hh_l0.grad.any()
 
 
+def test_the_rewards_scale_does_not_shift_the_balance_of_the_losses(lab, batch, rng):
+    gradients = []
+    batch["rewards"] = rng.normal(size=batch["rewards"].shape)
+    for scale in (1, 10):
+        learner, scaled = lab.learner(), copy(batch)
+        learner.network.value.weight.data[:] = 0
+        scaled["rewards"] *= scale
+        gradients.append(loss_and_gradient(learner, scaled)[1])
+    assert (gradients[0] - gradients[1]).norm() < 1e-3 * gradients[0].norm()
+
+
 def test_reused_samples_count_once(lab, batch):
     learner = lab.learner()
     learner.update(batch, np.arange(len(batch)) < 3)
