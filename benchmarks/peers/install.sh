@@ -16,7 +16,7 @@ fi
 bin/pip install --no-compile $TORCH 'numpy<2' setuptools wheel gym==0.23.0 gymnasium==0.29.1 \
     pettingzoo==1.24.1 psutil rich rich_argparse pyro-ppl
 # Its setup.py downloads raylib, which only draws. So its trainer and its MOBA are built here,
-# with its own optimisation flags, and without the MOBA's renderer.
+# the latter for this CPU and without its renderer.
 bin/python - <<'PYTHON'
 import re, tarfile
 from urllib.parse import urljoin
@@ -34,5 +34,5 @@ pwd >"$(../bin/python -c 'import site; print(site.getsitepackages()[0])')/puffer
 cd pufferlib/ocean/moba
 sed -i '/#include "raylib.h"/d; /^\/\/ Raylib client/,$c int c_render(MOBA* env) { return 0; }' moba.h
 # shellcheck disable=SC2046
-gcc -shared -fPIC -O2 -flto -fwrapv -DNDEBUG -w binding.c -o binding.so $(../../../../bin/python -c \
+gcc -shared -fPIC -O3 -march=native -flto -fwrapv -DNDEBUG -w binding.c -o binding.so $(../../../../bin/python -c \
     'import numpy, sysconfig; print("-I", numpy.get_include(), "-I", sysconfig.get_path("include"))')
