@@ -80,4 +80,6 @@ if __name__ == "__main__":
     peer, bot = Entrant("MaskablePPO", lambda *_: Peer(model)), find_entrant("bot:normal")
     for pair in ((ours, peer), (ours, bot), (peer, bot)):
         score = play_match(pair, ours.setup, GAMES, seed=1)
-        print(pair[0].name, "over", pair[1].name, score.win_rate, score.interval)
+        print(
+            pair[0].name.replace(out, "moba"), "over", pair[1].name, score.win_rate, score.interval
+        )
