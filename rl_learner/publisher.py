@@ -16,7 +16,7 @@ from moba_core.transport.messages_pb2 import Catalog
 from rl_learner.checkpoint import checkpoint_bytes
 from rl_learner.export import Exporter, copy_weights
 from rl_learner.learner import Learner
-from rl_learner.quantise import with_int8_lstm
+from rl_learner.quantise import plays_in_int8, with_int8_lstm
 
 KEPT_CHECKPOINTS = 3
 
@@ -52,10 +52,9 @@ class Publisher:
     ) -> None:
         self.shelf = Shelf()
         self._exporter = Exporter(learner.network)
-        config = learner.config  # only our own LSTM is known to survive int8
-        self._int8 = config.learner.precision != "fp32" and not config.network.factory
+        self._int8 = plays_in_int8(learner.config)
         self._folder, self._report = folder, report
-        self._past: deque[bytes] = deque(maxlen=config.actor.past_models)
+        self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
 
     def publish(self, release: Release) -> Catalog:
         info = release.info

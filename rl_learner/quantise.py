@@ -4,8 +4,15 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from moba_core.config import Config
+
 LEVELS = 63  # with all 127, sums of products saturate on CPUs without VNNI
 _DOMAIN = "com.microsoft"  # ONNX Runtime's own operators
+
+
+def plays_in_int8(config: Config) -> bool:
+    """Only our own LSTM is known to survive it."""
+    return config.learner.precision != "fp32" and not config.network.factory
 
 
 def with_int8_lstm(exported: bytes) -> bytes:

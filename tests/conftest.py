@@ -11,7 +11,7 @@ from moba_core.transport.messages_pb2 import Catalog
 from rl_learner.export import Exporter
 from rl_learner.learner import Learner
 from rl_learner.publisher import Release
-from rl_learner.quantise import with_int8_lstm
+from rl_learner.quantise import plays_in_int8, with_int8_lstm
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -39,7 +39,7 @@ class Lab:
     def export(self, learner):
         release = Release.of(learner, snapshot=False)
         onnx = self.exporter.export(release.weights, release.info)
-        return with_int8_lstm(onnx) if learner.bf16 else onnx
+        return with_int8_lstm(onnx) if plays_in_int8(learner.config) else onnx
 
     def catalog(self, learner, past=()):
         onnx = self.export(learner)

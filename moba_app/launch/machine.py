@@ -53,7 +53,8 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
 
 def fitted(config: Config) -> Config:
     """Sized to this machine. Asking for a GPU takes seconds, so it asks only if that matters."""
-    without, with_gpu = (sized(config, usable_cores(), gpu) for gpu in (False, True))
+    cores = usable_cores()
+    without, with_gpu = (sized(config, cores, gpu) for gpu in (False, True))
     return with_gpu if with_gpu != without and _learns_on_gpu(config) else without
 
 

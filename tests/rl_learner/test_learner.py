@@ -37,7 +37,7 @@ def batch(samples):
 
 
 @pytest.mark.parametrize("temperature", [0.3, 1.0, 2.5])
-@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.1)])
+@pytest.mark.parametrize(("precision", "tolerance"), [("fp32", 1e-4), ("bf16", 0.1), ("auto", 0.1)])
 def test_fresh_samples_have_ratio_one(lab, device, temperature, precision, tolerance):
     """With the clip range set to the tolerance, not one ratio may be clipped."""
     learner = lab.learner(
