@@ -198,7 +198,7 @@ class LearnerConfig(Table):
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`auto` learns in bf16 where the hardware has it. All but `fp32` play in int8."""
     threads: PositiveInt = 1
-    """CPU threads of each learner."""
+    """torch's CPU threads in each learner. One more takes up idle time on other cores."""
 
     @field_validator("dual_clip", mode="before")
     @classmethod

@@ -9,8 +9,11 @@ from torch import Tensor
 
 from moba_core.config import LearnerConfig
 from rl_learner.network import Policy
+from rl_learner.second_thread import second_thread
 
 _OUTPUT_LAYERS = ("labels.", "value.")
+# An idle unit's momentum would sink into subnormal numbers, which many CPUs multiply very slowly.
+_NEGLIGIBLE = 1e-15
 
 
 class Muon(torch.optim.Optimizer):
@@ -28,14 +31,19 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
-        for matrix in group["params"]:
-            if matrix.grad is None:  # frozen
-                continue
+        matrices = [matrix for matrix in group["params"] if matrix.grad is not None]  # not frozen
+        for matrix in matrices:
             average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
-            average.lerp_(matrix.grad, 1 - self.MOMENTUM)
-            direction = orthogonalised(matrix.grad.lerp(average, self.MOMENTUM))
-            matrix.mul_(1 - group["lr"] * self._decay)
-            matrix.sub_(direction, alpha=group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
+            average.copy_(average.lerp_(matrix.grad, 1 - self.MOMENTUM).hardshrink(_NEGLIGIBLE))
+        half = second_thread().submit(self._move, matrices[::2], group["lr"])
+        self._move(matrices[1::2], group["lr"])
+        half.result()
+
+    def _move(self, matrices: list[Any], rate: float) -> None:
+        for matrix in matrices:
+            nesterov = matrix.grad.lerp(self.state[matrix]["average"], self.MOMENTUM)
+            matrix.mul_(1 - rate * self._decay)
+            matrix.sub_(orthogonalised(nesterov), alpha=rate * 0.2 * max(matrix.shape) ** 0.5)
 
 
 def orthogonalised(matrix: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """torch's LSTM, unrolled faster on a CPU in fp32.
 
-A step is one matrix product and one compiled pass over its result, forwards and backwards.
+A step is matrix products and one compiled pass over their result, forwards and backwards. Half of
+the products do not wait for the step before, so a second thread makes them.
 """
 
 from typing import Any, cast
@@ -10,6 +11,8 @@ import numpy as np
 import torch
 from numpy import float32
 from torch import Tensor, nn
+
+from rl_learner.second_thread import second_thread
 
 _compiled = cast(Any, numba.njit)(
     cache=True, nogil=True, error_model="numpy", fastmath={"contract"}, forceinline=True, _nrt=False
@@ -29,8 +32,7 @@ def unroll(lstm: nn.LSTM, steps: Tensor, hidden: Tensor, cell: Tensor) -> tuple[
     """Every step's output [time, batch, width], and the last cell state."""
     if steps.is_cpu and steps.dtype == torch.float32:
         weight_ih, weight_hh, bias_ih, bias_hh = weights_of(lstm)
-        weight = torch.cat([weight_ih, weight_hh], dim=1)
-        return _Unroll.apply(steps, hidden, cell, weight, bias_ih + bias_hh)
+        return _Unroll.apply(steps, hidden, cell, weight_ih, weight_hh, bias_ih + bias_hh)
     start = hidden[None].contiguous(), cell[None].contiguous()
     # CUDA's autocast would take fp16 here, which a large batch's summed gradient overflows.
     with torch.autocast("cuda", enabled=False):
@@ -41,35 +43,46 @@ def unroll(lstm: nn.LSTM, steps: Tensor, hidden: Tensor, cell: Tensor) -> tuple[
 class _Unroll(torch.autograd.Function):
     @staticmethod
     def forward(
-        ctx: Any, steps: Tensor, hidden: Tensor, cell: Tensor, weight: Tensor, bias: Tensor
+        ctx: Any,
+        steps: Tensor,
+        hidden: Tensor,
+        cell: Tensor,
+        weight_ih: Tensor,
+        weight_hh: Tensor,
+        bias: Tensor,
     ) -> tuple[Tensor, Tensor]:
         time, batch, width = len(steps), *hidden.shape
-        joined = torch.empty(time + 1, batch, weight.shape[1])  # a step's input, then its hidden
-        joined[:-1, :, :-width], joined[0, :, -width:] = steps, hidden
-        gates, cells = torch.empty(time, batch, 4 * width), torch.empty(time + 1, batch, width)
-        cells[0] = cell
-        transposed = weight.T.contiguous()
-        g, c, j, b = gates.numpy(), cells.numpy(), joined.numpy(), bias.detach().numpy()
-        for t in range(time):
-            torch.mm(joined[t], transposed, out=gates[t])
-            _advance(g[t], b, c[t], c[t + 1], j[t + 1])
-        ctx.save_for_backward(joined, gates, cells, weight)
-        return joined[1:, :, -width:], cells[-1]
+        gates = torch.empty(time, batch, 4 * width)
+        hiddens, cells = (torch.empty(time + 1, batch, width) for _ in range(2))
+        hiddens[0], cells[0] = hidden, cell
+        from_input, from_hidden = weight_ih.T.contiguous(), weight_hh.T.contiguous()
+        g, c, h, b = gates.numpy(), cells.numpy(), hiddens.numpy(), bias.detach().numpy()
+        begun = second_thread().map(lambda x, out: torch.mm(x, from_input, out=out), steps, gates)
+        for t, gate in enumerate(begun):
+            gate.addmm_(hiddens[t], from_hidden)
+            _advance(g[t], b, c[t], c[t + 1], h[t + 1])
+        ctx.save_for_backward(steps, hiddens, gates, cells, weight_ih, weight_hh)
+        return hiddens[1:], cells[-1]
 
     @staticmethod
     def backward(ctx: Any, d_outputs: Tensor, d_cell: Tensor) -> tuple[Tensor, ...]:
-        joined, gates, cells, weight = ctx.saved_tensors
-        width = cells.shape[2]
-        d_joined, d_gates = torch.empty_like(joined), torch.empty_like(gates[0])
-        d_weight, d_bias = torch.zeros_like(weight), torch.zeros(len(weight))
-        d_cell, d_joined[-1] = d_cell.clone(memory_format=torch.contiguous_format), 0
-        g, c, d_o, d_j = (x.numpy() for x in (gates, cells, d_outputs.contiguous(), d_joined))
-        results = d_cell.numpy(), d_gates.numpy(), d_bias.numpy()
+        steps, hiddens, gates, cells, weight_ih, weight_hh = ctx.saved_tensors
+        d_steps, d_gates = torch.empty_like(steps), torch.empty_like(gates)
+        d_ih, d_hh = torch.zeros_like(weight_ih), torch.zeros_like(weight_hh)
+        d_hidden, d_bias = torch.zeros_like(d_cell), torch.zeros(len(weight_hh))
+        d_cell = d_cell.clone(memory_format=torch.contiguous_format)
+        g, c, d_o, d_g = (x.numpy() for x in (gates, cells, d_outputs.contiguous(), d_gates))
+        d_h, d_c, d_b = d_hidden.numpy(), d_cell.numpy(), d_bias.numpy()
+        sums = []
         for t in reversed(range(len(gates))):
-            _retreat(g[t], c[t], c[t + 1], d_o[t], d_j[t + 1], *results)
-            torch.mm(d_gates, weight, out=d_joined[t])
-            d_weight.addmm_(d_gates.T, joined[t])
-        return d_joined[:-1, :, :-width], d_joined[0, :, -width:], d_cell, d_weight, d_bias
+            _retreat(g[t], c[t], c[t + 1], d_o[t], d_h, d_c, d_g[t], d_b)
+            sums.append(second_thread().submit(d_ih.addmm_, d_gates[t].T, steps[t]))
+            sums.append(second_thread().submit(d_hh.addmm_, d_gates[t].T, hiddens[t]))
+            torch.mm(d_gates[t], weight_hh, out=d_hidden)
+            torch.mm(d_gates[t], weight_ih, out=d_steps[t])
+        for each in sums:
+            each.result()
+        return d_steps, d_hidden, d_cell, d_ih, d_hh, d_bias
 
 
 @_compiled
@@ -89,7 +102,7 @@ def _sigmoid(x: float32) -> float32:
 
 @_compiled
 def _advance(
-    gates: np.ndarray, bias: np.ndarray, before: np.ndarray, after: np.ndarray, joined: np.ndarray
+    gates: np.ndarray, bias: np.ndarray, before: np.ndarray, after: np.ndarray, hidden: np.ndarray
 ) -> None:
     """Activate the gates in place, and write the next cell state and hidden state."""
     width = before.shape[1]
@@ -101,11 +114,10 @@ def _advance(
                 gate[k, n] = _sigmoid(gate[k, n] + bias[k, n])
         for n in range(width):
             gate[2, n] = _tanh(gate[2, n] + bias[2, n])
-        hidden = joined[row, -width:]
         for n in range(width):
             after[row, n] = gate[1, n] * before[row, n] + gate[0, n] * gate[2, n]
         for n in range(width):
-            hidden[n] = gate[3, n] * _tanh(after[row, n])
+            hidden[row, n] = gate[3, n] * _tanh(after[row, n])
 
 
 @_compiled
@@ -114,7 +126,7 @@ def _retreat(
     before: np.ndarray,
     after: np.ndarray,
     d_output: np.ndarray,
-    d_joined: np.ndarray,
+    d_hidden: np.ndarray,
     d_cell: np.ndarray,
     d_gates: np.ndarray,
     d_bias: np.ndarray,
@@ -123,10 +135,10 @@ def _retreat(
     width = before.shape[1]
     for row in range(len(gates)):
         gate = gates[row].reshape(4, width)
-        d_hidden, d_gate = d_joined[row, -width:], d_gates[row].reshape(4, width)
+        d_gate = d_gates[row].reshape(4, width)
         for n in range(width):
             o, squashed = gate[3, n], _tanh(after[row, n])
-            d = (d_output[row, n] + d_hidden[n]) * o
+            d = (d_output[row, n] + d_hidden[row, n]) * o
             d_gate[3, n] = d * squashed * (_ONE - o)
             d_cell[row, n] += d * (_ONE - squashed * squashed)
         for n in range(width):

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from rl_learner.optimiser import orthogonalised
+from rl_learner.optimiser import Muon, orthogonalised
 
 
 @pytest.mark.parametrize("rank", [1, 5, 128])
@@ -18,3 +18,16 @@ def test_each_singular_value_goes_through_the_polynomial_five_times(shape, rank)
 
 def test_a_zero_gradient_moves_nothing():
     assert not orthogonalised(torch.zeros(4, 9)).any()
+
+
+def test_every_matrix_moves_and_an_idle_row_leaves_no_subnormal_momentum():
+    matrices = [torch.zeros(3, 4) for _ in range(3)]
+    muon = Muon(matrices, decay=0)
+    muon.param_groups[0]["lr"] = 0.01
+    for step in range(1000):
+        for matrix in matrices:
+            matrix.grad = torch.eye(3, 4) * torch.tensor([[1], [1], [step == 0]])
+        muon.step()
+    for matrix in matrices:
+        assert matrix[0, 0] < -1
+        assert not muon.state[matrix]["average"][2].any()
