@@ -17,7 +17,7 @@ from moba_app.launch.status import read_status
 from moba_app.launch.training import train
 from moba_core.config import load_config
 
-SAMPLES, SEED, GAMES = 100_000_000, 3, 400
+SAMPLES, SEED, GAMES, MIRROR_GAMES = 100_000_000, 3, 400, 2000
 HEADER = ["hero", "samples", "enemy", "games", "wins", "draws", "low", "high"]
 
 
@@ -28,10 +28,10 @@ def rows_of(hero, run):
     status = read_status(run)
     if status.state not in ("finished", "interrupted"):
         sys.exit(f"{run} is {status.state}; remove it to train it again")
-    for enemy in ROLES:
-        score = evaluate(run, "bot:hard", GAMES, seed=1, heroes=(hero, enemy))
+    for enemy, games, seed in [*((enemy, GAMES, 1) for enemy in ROLES), (hero, MIRROR_GAMES, 2)]:
+        score = evaluate(run, "bot:hard", games, seed=seed, heroes=(hero, enemy))
         interval = (f"{x:.3f}" for x in score.interval)
-        yield [hero, status.samples, enemy, GAMES, score.wins, score.draws, *interval]
+        yield [hero, status.samples, enemy, games, score.wins, score.draws, *interval]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
-"""Score a run's snapshots against the bots, and draw the learning curve.
+"""Train the default hero with three seeds, and draw its strength against samples and minutes.
 
-python benchmarks/learning_curve.py RUN OUT    writes OUT.csv and OUT.png
+python benchmarks/learning_curve.py RUNS OUT    writes OUT.csv and OUT.png
+
+It resumes: a run in RUNS is not trained again. Minutes need an otherwise idle machine.
 """
 
 import csv
@@ -8,38 +10,65 @@ import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import numpy as np
 
 from moba_app.arena.match import evaluate
+from moba_app.launch.status import read_metrics, read_status
+from moba_app.launch.training import train
+from moba_core.config import load_config
 from moba_core.run_folder import RunFolder
 
-GAMES = 200
-MILLIONS = (0, 2, 4, 6, 10, 14, 20, 30, 40, 50, 60, 70, 80, 90, 100)
+SAMPLES, SEEDS, GAMES = 40_000_000, (4, 5, 6), 200
+MILLIONS = (0, 2, 4, 6, 8, 12, 16, 20, 24, 28, 32, 36, 40)
 COLOURS = {"bot:normal": "#0072b2", "bot:hard": "#d55e00"}
+MARKERS = dict(zip(SEEDS, "os^", strict=True))
 
 
-def main(run: Path, out: Path) -> None:
-    models = RunFolder(run).models()
-    samples = np.array([int(model.stem) for model in models])
-    chosen = sorted({int(np.abs(samples - millions * 1e6).argmin()) for millions in MILLIONS})
-    figure, axes = plt.subplots(figsize=(7, 3.6), layout="constrained")
-    with out.with_suffix(".csv").open("w", newline="") as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(["opponent", "samples", "games", "win_rate", "low", "high"])
+def trained(seed, run):
+    if not run.exists():
+        train(load_config(settings=[f"run.samples={SAMPLES}", f"run.seed={seed}"]), run)
+    if (state := read_status(run).state) != "finished":
+        sys.exit(f"{run} is {state}; remove it to train it again")
+    return run
+
+
+def rows_of(seed, run):
+    seconds = {r["samples"]: r["seconds"] for r in read_metrics(run) if r["kind"] == "snapshot"}
+    for millions in MILLIONS:
+        samples = min(seconds, key=lambda count: abs(count - millions * 1e6))
+        for bot in COLOURS:
+            score = evaluate(RunFolder(run).model(samples), bot, GAMES, seed=millions)
+            low, high = score.interval
+            figures = {"minutes": seconds[samples] / 60, "win_rate": score.win_rate}
+            figures |= {"low": low, "high": high}
+            point = {"seed": seed, "opponent": bot, "samples": samples, "games": GAMES}
+            yield point | {name: round(x, 3) for name, x in figures.items()}
+
+
+def draw(rows, path):
+    figure, panels = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
+    for axes, key, unit in zip(panels, ("samples", "minutes"), (1e6, 1), strict=True):
         for bot, colour in COLOURS.items():
-            scores = [evaluate(models[index], bot, GAMES, seed=index) for index in chosen]
-            rates = np.array([(score.win_rate, *score.interval) for score in scores])
-            for count, row in zip(samples[chosen], rates, strict=True):
-                table.writerow([bot, count, GAMES, *row.round(3)])
-            x, (rate, low, high) = samples[chosen] / 1e6, 100 * rates.T
-            axes.plot(x, rate, "o-", color=colour, markersize=3, label=f"against {bot}")
-            axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
-    axes.set(xlabel="samples (millions)", ylabel="win rate (%), with 95% interval", ylim=(-2, 102))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(alpha=0.25)
-    axes.legend(frameon=False, loc="lower right")
-    figure.savefig(out.with_suffix(".png"), dpi=110)
+            for seed, marker in MARKERS.items():
+                line = [row for row in rows if (row["seed"], row["opponent"]) == (seed, bot)]
+                x = [row[key] / unit for row in line]
+                rate, low, high = ([100 * r[k] for r in line] for k in ("win_rate", "low", "high"))
+                label = f"{bot}, seed {seed}"
+                axes.plot(x, rate, marker=marker, color=colour, markersize=4, lw=1, label=label)
+                axes.fill_between(x, low, high, color=colour, alpha=0.1, linewidth=0)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(alpha=0.25)
+    panels[0].set(xlabel="samples (millions)", ylabel="wins (%), with 95% interval", ylim=(-2, 102))
+    panels[1].set(xlabel="minutes since the command")
+    figure.legend(*panels[0].get_legend_handles_labels(), frameon=False, loc="outside right center")
+    figure.savefig(path, dpi=110)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    folder, out = map(Path, sys.argv[1:])
+    runs = {seed: trained(seed, folder / f"seed-{seed}") for seed in SEEDS}
+    rows = [row for seed, run in runs.items() for row in rows_of(seed, run)]
+    with out.with_suffix(".csv").open("w", newline="") as file:
+        table = csv.DictWriter(file, rows[0], lineterminator="\n")
+        table.writeheader()
+        table.writerows(rows)
+    draw(rows, out.with_suffix(".png"))
