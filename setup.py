@@ -23,6 +23,7 @@ setup(
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
         "game_env.moba": ["data/*.toml", "data/heroes/*.toml", "bots/*.toml"],
+        "moba_app.launch": ["cluster.toml"],
         "moba_core": ["presets/*.toml"],
         "moba_core.transport": ["*.pyi"],
     },

@@ -1,6 +1,8 @@
 """Self-play: the AI server's work, without its sockets."""
 
+from collections import deque
 from collections.abc import Callable
+from statistics import fmean
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from moba_core.rollout import Ending, Layout, Version, opaque
 from moba_core.transport.messages_pb2 import Catalog
 
 SHORT_GAME_STEPS = 200
+RECENT_GAMES = 128
 
 
 class Actor:
@@ -43,6 +46,7 @@ class Actor:
         self._teams: list[tuple[int, np.ndarray]] = []  # each model in play, and its agents
         self._catalog = Catalog()
         self._latest: Model
+        self._recent: deque[dict[str, float]] = deque(maxlen=RECENT_GAMES)
 
     def adopt(self, catalog: Catalog) -> bool:
         """Play with the catalog's latest model from now on. False if it could not be had."""
@@ -59,6 +63,11 @@ class Actor:
         while self._recorder.waiting < wanted:
             self._step()
         return self._recorder.take(wanted)
+
+    def recent_games(self) -> dict[str, float]:
+        """Means over the games that have ended lately: their decisions, and the game's figures."""
+        recent = self._recent
+        return {name: fmean(game[name] for game in recent) for name in (recent or [{}])[0]}
 
     def _load(self, digest: bytes) -> Model | None:
         onnx = self._fetch(digest)
@@ -99,6 +108,8 @@ class Actor:
             rewards=games.rewards.ravel(),
         )
         self._starting = np.flatnonzero(endings)
+        for game in self._starting.tolist():
+            self._recent.append({"decisions": int(self._steps[game]), **games.figures(game)})
 
     def _are_cut(self) -> np.ndarray:
         """Short early games keep agents near their random starts, and the games out of step."""

@@ -18,8 +18,9 @@ class Router:
         self._waiting: deque[bytes] = deque()
 
     def ask(self, server: bytes) -> None:
-        """An AI server waits for a credit."""
-        self._waiting.append(server)
+        """An AI server waits for a credit. Asking twice is asking once."""
+        if server not in self._waiting:
+            self._waiting.append(server)
 
     def accept(self, samples: Samples) -> None:
         """An AI server spends its credit."""
@@ -27,7 +28,11 @@ class Router:
 
     def grant(self, pool: int) -> None:
         """A pool has room for one message."""
-        self._ready_pools.append(pool)
+        if not self.has_credit(pool):
+            self._ready_pools.append(pool)
+
+    def has_credit(self, pool: int) -> bool:
+        return pool in self._ready_pools
 
     def deliveries(self) -> Iterator[tuple[int, Samples]]:
         """Messages that can go now, each to the pool that has waited longest."""

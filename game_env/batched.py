@@ -24,3 +24,6 @@ class Games(Protocol):
 
     def step(self, actions: np.ndarray) -> None:
         """Play one decision. `actions` is integer [game, agent, head]."""
+
+    def figures(self, game: int) -> dict[str, float]:
+        """What is worth plotting about a game so far, such as its reward terms."""

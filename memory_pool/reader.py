@@ -18,10 +18,12 @@ class Draw(NamedTuple):
 
 
 class PoolReader:
+    """It starts after whatever an earlier reader has left, which is of an earlier restart."""
+
     def __init__(self, ring: Ring, config: PoolConfig) -> None:
         self._ring, self._config = ring, config
         self._rollouts = np.zeros(0, _ROLLOUT)  # those that may still be used, in order of arrival
-        self._scanned = 0
+        ring.settled[0] = self._scanned = int(ring.written[0])
         self.dropped: Counter[str] = Counter(stale=0, overwritten=0)
         """Sequences that left the pool before they had all their uses."""
 

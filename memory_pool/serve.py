@@ -1,32 +1,38 @@
 """The memory pool process."""
 
-import logging
-from collections import deque
 from typing import Any
 
+from memory_pool.intake import Intake
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
-from moba_core.transport.messages_pb2 import Credit, Samples
+from moba_core.transport.addresses import Addresses
+from moba_core.transport.heartbeat import BEAT_SECONDS, Heartbeat
+from moba_core.transport.messages_pb2 import Credit, Hello, Samples
 from moba_core.transport.sockets import Server
-from moba_core.transport.wire import WireError
-
-log = logging.getLogger(__name__)
 
 ROOM_POLL_SECONDS = 0.004
 
 
-def serve(plan: PoolPlan, buffer: Any, address: str) -> None:
-    writer = PoolWriter(Ring(plan, buffer))
-    dispatchers = Server(address)
-    waiting: deque[bytes] = deque()
+def serve(plan: PoolPlan, buffer: Any, rank: int, addresses: Addresses) -> None:
+    ring = Ring(plan, buffer)
+    intake = Intake(PoolWriter(ring))
+    host, index = addresses.seats[rank]
+    senders = Server(addresses.pool(rank), host.pool(index), addresses.key)
+    heart = Heartbeat(
+        addresses,
+        lambda: {
+            "samples": ring.written[0] * plan.layout.steps,
+            "dropped": senders.drops.count + intake.drops.count,
+        },
+        lambda: {"fill": min((ring.written[0] - ring.settled[0]) / plan.backlog, 1)},
+    )
     while True:
+        heart.beat()
         # Room appears when the learner reads, which sends no message.
-        if received := dispatchers.receive(ROOM_POLL_SECONDS if waiting else None):
-            peer, message = received
-            waiting.append(peer)
-            if isinstance(message, Samples):
-                try:
-                    writer.receive(message)
-                except WireError as error:
-                    log.warning("dropped a message: %s", error)
-        if waiting and writer.has_room:
-            dispatchers.send(waiting.popleft(), Credit())
+        match senders.receive(ROOM_POLL_SECONDS if intake.waits_for_room else BEAT_SECONDS):
+            case (sender, Hello()):
+                intake.ask(sender)
+            case (sender, Samples() as samples):
+                intake.accept(sender, samples)
+        intake.fill()
+        for sender in intake.credits():
+            senders.send(sender, Credit())

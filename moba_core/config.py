@@ -38,12 +38,14 @@ class RunConfig(Table):
     """Call the roles in turn in one process, so that a seed repeats exactly."""
     lag: NonNegativeInt = 0
     """In lockstep, hold each published model back for exactly this many updates."""
-    ai_servers: int = Field(default=0, ge=0, le=1024)
+    ai_servers: int = Field(default=0, ge=0, le=2**20)
     """AI server processes; 0 sizes it to the cores."""
     learners: int = Field(default=0, ge=0, le=64)
     """Learner processes, each with its own pool; 0 sizes it to the cores."""
     snapshot_samples: PositiveInt = 2_000_000
     """Samples between snapshots: a checkpoint, a model file and a new past opponent."""
+    patience_seconds: float = Field(default=10, ge=2, le=3600)
+    """A role or host that is silent for this long is taken for lost; a busy role, 60 times that."""
     eval_against: str = "bot:normal"
     """The player that each snapshot is scored against. These games are never trained on."""
     eval_games: int = Field(default=64, ge=0, le=10_000, multiple_of=2)
@@ -248,16 +250,23 @@ def is_hero_file(name: str) -> bool:
 
 
 def load_config(
-    preset: str = "laptop", file: str | Path | None = None, settings: Iterable[str] = ()
+    preset: str | None = None,
+    file: str | Path | None = None,
+    settings: Iterable[str] = (),
+    *,
+    base: Config | None = None,
 ) -> Config:
     """Apply a preset, then a TOML file, then `section.key=value` settings. The later wins.
 
-    A path in the file is relative to the file. Nothing that it names is imported yet.
+    They change `base`, or else the defaults. A path in the file is relative to the file. Nothing
+    that it names is imported yet.
     """
     presets = {path.stem: path for path in PRESETS.glob("*.toml")}
-    if preset.lower() not in presets:
+    if preset is not None and preset.lower() not in presets:
         raise UserError(f"unknown preset {preset!r}; choose from {', '.join(sorted(presets))}")
-    values = read_toml(presets[preset.lower()])
+    values = base.model_dump() if base else {}
+    if preset:
+        _merge(values, read_toml(presets[preset.lower()]))
     if file:
         path = Path(file).expanduser()
         _merge(values, _checked(read_toml(path), str(file), path.parent))

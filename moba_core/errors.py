@@ -7,3 +7,7 @@ class UserError(ValueError):
 
 class RunError(RuntimeError):
     """Work that could not go on, or a check that failed. The message says why."""
+
+
+class PeerLost(RunError):
+    """A learner cannot go on because another has gone. The cause lies with that one."""

@@ -39,6 +39,7 @@ class Layout:
         self, spec: GameSpec, network: NetworkConfig, extras: Sequence[tuple[str, Any, Any]] = ()
     ) -> None:
         self.steps = steps = network.sequence_steps
+        self.head_sizes = np.array([head.size for head in spec.heads])
         heads = len(spec.heads)
         per_step = [
             ("log_probs", "<f4", (heads,)),  # the actor's own, at its temperature

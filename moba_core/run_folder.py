@@ -30,6 +30,10 @@ class RunFolder:
         return self.path / "metrics.jsonl"
 
     @property
+    def live(self) -> Path:
+        return self.path / "live.json"
+
+    @property
     def tensorboard(self) -> Path:
         return self.path / "tensorboard"
 

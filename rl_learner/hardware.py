@@ -6,10 +6,13 @@ from moba_core.config import LearnerConfig
 from moba_core.errors import UserError
 
 
-def choose_device(config: LearnerConfig, rank: int = 0) -> torch.device:
-    """Learners take the GPUs in turn, and share them if there are too few."""
-    if config.device != "cpu" and (gpus := torch.cuda.device_count()):
-        return torch.device("cuda", rank % gpus)
+def choose_device(config: LearnerConfig, index: int = 0, gpu: int | None = None) -> torch.device:
+    """Unless given a `gpu`, a host's learners take its GPUs in turn, and share too few."""
+    gpus = 0 if config.device == "cpu" else torch.cuda.device_count()
+    if gpu is not None and config.device != "cpu" and gpu >= gpus:
+        raise UserError(f"a learner is to use GPU {gpu}, but torch sees {gpus} on its host")
+    if gpus:
+        return torch.device("cuda", index % gpus if gpu is None else gpu)
     if config.device == "cuda":
         raise UserError("learner.device is cuda, but torch sees no GPU")
     return torch.device("cpu")

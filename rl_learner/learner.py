@@ -129,7 +129,7 @@ class Learner:
             dual_clip=config.dual_clip or None,
             entropy_weight=config.entropy_weight * self._schedule**2,
         )
-        sums["value_loss"] = value_loss.detach()[None]
+        sums |= {"policy_loss": loss.detach()[None], "value_loss": value_loss.detach()[None]}
         # Divided like the advantages, so that neither loss gains on the other as rewards grow.
         return loss + config.value_weight * value_loss / deviation.clamp(min=MIN_DEVIATION), sums
 
@@ -170,7 +170,8 @@ class Learner:
         steps, used = totals["steps"][0], totals["used"]
         entropies = zip(self.spec.heads, totals["entropy"], used, strict=True)
         return {
-            **{name: totals[name][0] / steps for name in ("value_loss", "lag")},
+            **{name: totals[name][0] / steps for name in ("policy_loss", "value_loss", "lag")},
+            "steps": steps,
             **{
                 name: sum(totals[name]) / max(sum(used), 1) for name in ("kl", "clipped", "floored")
             },

@@ -1,10 +1,12 @@
 """The master learner's weights as model files, catalogs and snapshots on disk."""
 
+import logging
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import onnx
 from torch import Tensor
 
 from moba_core.errors import RunError
@@ -17,6 +19,8 @@ from rl_learner.checkpoint import checkpoint_bytes
 from rl_learner.export import Exporter, copy_weights
 from rl_learner.learner import Learner
 from rl_learner.quantise import plays_in_int8, with_int8_lstm
+
+log = logging.getLogger(__name__)
 
 KEPT_CHECKPOINTS = 3
 
@@ -56,22 +60,36 @@ class Publisher:
         self._folder, self._report = folder, report
         self._past: deque[bytes] = deque(maxlen=learner.config.actor.past_models)
 
+    def recall(self, samples: int) -> None:
+        """Offer the snapshots before `samples` as past opponents again."""
+        earlier = [path for path in self._folder.models() if path < self._folder.model(samples)]
+        for path in earlier[-(self._past.maxlen or 0) :]:
+            try:
+                onnx.checker.check_model(exported := path.read_bytes())
+            except ValueError, onnx.checker.ValidationError:
+                log.warning("%s is damaged, and will not be an opponent", path)
+            else:
+                self._past.append(self._shelve(exported))
+
     def publish(self, release: Release) -> Catalog:
         info = release.info
-        onnx = self._exporter.export(release.weights, info)
-        played = with_int8_lstm(onnx) if self._int8 else onnx
-        digest = model_hash(played)
+        exported = self._exporter.export(release.weights, info)
+        digest = self._shelve(exported)
         if release.checkpoint:
-            self._save(info.samples, onnx, release.checkpoint)
+            self._save(info.samples, exported, release.checkpoint)
             self._past.append(digest)
         catalog = Catalog(latest=digest, restart=info.restart, update=info.update, past=self._past)
-        self.shelf.put(digest, played)
         self.shelf.offer(catalog)
         return catalog
 
-    def _save(self, samples: int, onnx: bytes, checkpoint: bytes) -> None:
+    def _shelve(self, exported: bytes) -> bytes:
+        played = with_int8_lstm(exported) if self._int8 else exported
+        self.shelf.put(digest := model_hash(played), played)
+        return digest
+
+    def _save(self, samples: int, exported: bytes, checkpoint: bytes) -> None:
         write_atomically(self._folder.checkpoint(samples), checkpoint)
-        write_atomically(self._folder.model(samples), onnx)
+        write_atomically(self._folder.model(samples), exported)
         for old in self._folder.checkpoints()[:-KEPT_CHECKPOINTS]:
             old.unlink()
         self._report({"kind": "snapshot", "samples": samples})

@@ -1,109 +1,104 @@
 """The learner process."""
 
-import json
 import time
-from concurrent.futures import ThreadPoolExecutor
-from queue import Empty, SimpleQueue
+from concurrent.futures import wait
 from typing import Any
+
+import torch
+import zmq
 
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, Ring
-from moba_core.config import Config
+from moba_core.config import Config, LearnerConfig
+from moba_core.errors import RunError
 from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
-from moba_core.transport.messages_pb2 import Fetch, Hello, Model, Report, Stop
-from moba_core.transport.sockets import Addresses, Client, Server
-from rl_learner.allreduce import Alone, TorchAllreduce
+from moba_core.transport.addresses import Addresses
+from moba_core.transport.heartbeat import BEAT_SECONDS, Heartbeat, Reporter
+from moba_core.transport.messages_pb2 import Stop
+from rl_learner.allreduce import Allreduce, Alone, Meeting, TorchAllreduce
+from rl_learner.checkpoint import resume
 from rl_learner.hardware import choose_device
 from rl_learner.learner import Learner
-from rl_learner.publisher import Publisher, Release
+from rl_learner.model_source import ModelSource
 from rl_learner.trainer import Progress, Trainer
 
 STARVED_SLEEP_SECONDS = 0.002
-SOURCE_POLL_SECONDS = 0.01
+ALLREDUCE_PATIENCE = 6  # times run.patience_seconds: a lost learner's own node should notice first
 
 
-class _ModelSource:
-    """Exports, saves and serves models on its own thread, so that training never waits for it."""
-
-    def __init__(self, learner: Learner, folder: RunFolder, addresses: Addresses) -> None:
-        self._releases: SimpleQueue[Release | None] = SimpleQueue()
-        self._control = Client(addresses.control)
-        self._publisher = Publisher(learner, folder, lambda row: _report(self._control, row))
-        self._server = Server(addresses.models)
-        self._peers: set[bytes] = set()
-        self._work = ThreadPoolExecutor(1).submit(self._serve)
-
-    def publish(self, release: Release) -> None:
-        if self._work.done():
-            self._work.result()  # raises what stopped the thread, such as a full disk
-        self._releases.put(release)
-
-    def finish(self) -> None:
-        """Wait until every snapshot is on disk."""
-        self._releases.put(None)
-        self._work.result()
-        self._control.close()
-
-    def _serve(self) -> None:
-        while True:
-            try:
-                release = self._releases.get_nowait()
-            except Empty:
-                self._answer()
-                continue
-            if release is None:
-                return
-            if release.checkpoint or self._releases.empty():  # else a newer one is waiting
-                catalog = self._publisher.publish(release)
-                for peer in self._peers:
-                    self._server.send(peer, catalog)
-                self._answer()
-
-    def _answer(self) -> None:
-        shelf = self._publisher.shelf
-        match self._server.receive(SOURCE_POLL_SECONDS):
-            case (peer, Hello()):
-                self._peers.add(peer)
-                if shelf.catalog is not None:
-                    self._server.send(peer, shelf.catalog)
-            case (peer, Fetch(hash=digest)):
-                self._server.send(peer, Model(hash=digest, onnx=shelf.get(digest)))
+def _device(config: LearnerConfig, addresses: Addresses, rank: int) -> torch.device:
+    host, index = addresses.seats[rank]
+    return choose_device(config, index, host.gpus[index] if host.gpus else None)
 
 
-def _report(control: Client, row: dict[str, Any]) -> None:
-    control.send(Report(json=json.dumps(row)))
+def _meet(
+    addresses: Addresses, rank: int, device: torch.device, restart: int, seconds: float
+) -> Allreduce:
+    if len(addresses.seats) == 1:
+        return Alone()
+    meeting = Meeting(
+        rank, len(addresses.seats), addresses.folder, restart=restart, seconds=seconds
+    )
+    if len(addresses.learning) > 1:
+        place = addresses.learning[0].rendezvous
+        meeting = meeting._replace(place=place, address=addresses.host.address)
+    return TorchAllreduce(meeting, device)
+
+
+def trial(addresses: Addresses, rank: int, seconds: float) -> None:
+    """Meet the other learners as a run would, and add up something of a gradient's size."""
+    device = _device(LearnerConfig(), addresses, rank)
+    total = _meet(addresses, rank, device, 0, seconds).sum(torch.ones(200_000, device=device))
+    if (total != len(addresses.seats)).any():
+        raise RunError("it gave a wrong sum")
 
 
 def serve(
     spec: GameSpec,
     config: Config,
-    rank: int,
     plan: PoolPlan,
     buffer: Any,
-    folder: RunFolder,
+    rank: int,
     addresses: Addresses,
+    restart: int,
+    folder: RunFolder | None,
 ) -> None:
-    learners = config.run.learners
-    device = choose_device(config.learner, rank)
-    allreduce = (
-        TorchAllreduce(rank, learners, addresses.rendezvous, device) if learners > 1 else Alone()
+    """Only the master, rank 0, has the run's `folder`."""
+    device = _device(config.learner, addresses, rank)
+    learner, report = Learner(spec, config, device=device), Reporter(addresses)
+    source = ModelSource(learner, folder, addresses) if folder else None
+    # They meet only now, so that nobody's time runs out while the master traces the network.
+    seconds = ALLREDUCE_PATIENCE * config.run.patience_seconds
+    learner.allreduce = _meet(addresses, rank, device, restart, seconds)
+    resume(learner, folder, restart, report)
+    pool = PoolReader(Ring(plan, buffer), config.pool)
+    trainer = Trainer(learner, pool, source.publish if source else lambda _: None, report)
+    starved = 0.0
+    heart = Heartbeat(
+        addresses,
+        lambda: {
+            "samples": learner.samples / len(addresses.seats),
+            "starved_seconds": starved,
+            "dropped": pool.dropped.total(),
+        },
+        trainer.recent,
     )
-    learner = Learner(spec, config, allreduce, device)
-    control = Client(addresses.control)
-    control.send(Hello())
-    source = _ModelSource(learner, folder, addresses) if rank == 0 else None
+    if source:
+        source.start(learner.samples)
     try:
-        trainer = Trainer(
-            learner,
-            PoolReader(Ring(plan, buffer), config.pool),
-            source.publish if source else lambda _: None,
-            lambda row: _report(control, row),
-        )
-        while (progress := trainer.step(isinstance(control.receive(), Stop))) != Progress.DONE:
+        while not (source and source.work.done()):  # as on a full disk
+            began = time.monotonic()
+            progress = trainer.step(isinstance(heart.beat(), Stop))
+            if progress == Progress.DONE:
+                break
             if progress == Progress.STARVED:
                 time.sleep(STARVED_SLEEP_SECONDS)
+                starved += time.monotonic() - began
     finally:
         if source:
             source.finish()
-    control.close()
+            while wait([source.work], BEAT_SECONDS).not_done:
+                heart.beat()
+            source.work.result()
+    zmq.Context.instance().destroy()  # delivers the last reports

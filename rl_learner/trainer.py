@@ -44,6 +44,8 @@ class Trainer:
         self._skips_in_a_row = self._waits = 0
         self._snapshot_at = self._reported_at = learner.samples
         self._reported = self._fed = time.monotonic()
+        self._first_update = learner.version.update + 1
+        self._last_row: dict[str, float] = {}
         self._release(snapshot=True)
         self._send_report()
 
@@ -73,9 +75,14 @@ class Trainer:
             snapshot = learner.samples // every > self._snapshot_at // every
             if snapshot or learner.version.update % learner.config.learner.publish_updates == 0:
                 self._release(snapshot)
-        if self._fed - self._reported > REPORT_SECONDS or learner.version.update == 1:
+        is_first = learner.version.update == self._first_update
+        if is_first or self._fed - self._reported > REPORT_SECONDS:
             self._send_report()
         return Progress.UPDATED
+
+    def recent(self) -> dict[str, float]:
+        """The samples' age and their reuse, as last reported."""
+        return {name: x for name, x in self._last_row.items() if name in ("lag", "reuse")}
 
     def _release(self, snapshot: bool) -> None:
         if snapshot:
@@ -97,6 +104,9 @@ class Trainer:
         learner, metrics = self._learner, self._metrics
         seconds, samples = time.monotonic() - self._reported, learner.samples - self._reported_at
         self._metrics, self._reported, self._reported_at = [], time.monotonic(), learner.samples
+        self._last_row = {name: fmean(m[name] for m in metrics) for name in (metrics or [{}])[0]}
+        if steps := self._last_row.pop("steps", 0):
+            self._last_row["reuse"] = steps * len(metrics) / max(samples, 1)
         if self._is_master:
             self._report(
                 {
@@ -110,6 +120,6 @@ class Trainer:
                     "precision": "bf16" if learner.bf16 else "fp32",
                     "learning_rate": learner.learning_rate,
                     **{f"dropped/{why}": count for why, count in self._pool.dropped.items()},
-                    **{name: fmean(m[name] for m in metrics) for name in (metrics or [{}])[0]},
+                    **self._last_row,
                 }
             )

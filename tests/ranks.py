@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from game_env.moba.spec import SPEC
-from rl_learner.allreduce import TorchAllreduce
+from rl_learner.allreduce import Meeting, TorchAllreduce
 from rl_learner.hardware import choose_device
 from rl_learner.learner import Learner
 
@@ -31,4 +31,6 @@ def train_weights(config, allreduce, batches):
 
 def train_rank(config, rank, learners, rendezvous, batches):
     device = choose_device(config.learner, rank)
-    return train_weights(config, TorchAllreduce(rank, learners, rendezvous, device), batches)
+    return train_weights(
+        config, TorchAllreduce(Meeting(rank, learners, rendezvous), device), batches
+    )

@@ -37,6 +37,9 @@ class Toy:
         self.finished[:] = self.time >= self.steps
         self.show()
 
+    def figures(self, game):
+        return {}
+
     def digits(self, count, base):
         """Random numbers [game, count] that depend only on each game's seed."""
         return self.seeds[:, None] // base ** np.arange(count) % base

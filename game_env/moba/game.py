@@ -21,6 +21,7 @@ from game_env.moba.vision import look
 from moba_core.config import Config, RewardWeights
 from moba_core.errors import UserError
 from moba_core.import_path import load_callable
+from moba_core.spec import GameSpec
 
 
 class MobaGames:
@@ -98,6 +99,11 @@ class MobaGames:
             step = Step(gains, self.rewards.copy(), self._named, self.outcomes)
             self.rewards[playing] = custom_rewards(self._reward_function, step)[playing]
 
+    def figures(self, game: int) -> dict[str, float]:
+        """Each reward term's unweighted score, as the mean of both sides."""
+        means = self._scores[game].mean(axis=0).tolist()
+        return {f"reward/{term}": mean for term, mean in zip(TERMS, means, strict=True)}
+
     def render(self, game: int = 0) -> np.ndarray:
         """One game, with nothing hidden: uint8 [height, width, 3]."""
         return np.array(self._painter.paint(scenes_of(self.state[game, None], self.rules)[0]))
@@ -123,6 +129,11 @@ def training_games(config: Config, setup: Setup | None = None) -> MobaGames:
         delays=config.game.reaction_delay,
         random_starts=config.game.random_starts,
     )
+
+
+def games_of(spec: GameSpec, config: Config) -> MobaGames:
+    """Likewise, with the heroes and the map that `spec` carries, so that no file is read."""
+    return training_games(config, Setup.from_json(spec.setup, "the run's game"))
 
 
 @kernel

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from moba_app.cli import bench, evaluate, heroes, ladder, replay, status, train
+from moba_app.cli import bench, cluster, evaluate, heroes, ladder, replay, status, train
 from moba_core.errors import RunError, UserError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command("eval")(evaluate.command)
 app.command("ladder")(ladder.command)
 app.command("heroes")(heroes.command)
 app.command("replay")(replay.command)
+app.add_typer(cluster.app, name="cluster")
 app.add_typer(bench.app, name="bench")
 
 

@@ -16,6 +16,19 @@ AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(help="The same seed plays the same games.")]
 MapFile = Annotated[Path | None, Option(help="A map's .toml file.  [default: as trained]")]
 
+TrainingPreset = Annotated[str | None, Option(help="laptop, paper or smoke.  [default: laptop]")]
+Hero = Annotated[
+    str | None, Option(help="A name, a .toml file or all; several with commas.  [default: mage]")
+]
+EnemyHero = Annotated[str | None, Option(help="Likewise.  [default: the same]")]
+Out = Annotated[Path | None, Option(help="The run's folder.  [default: runs/NNN]")]
+Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, and its settings.")]
+Samples = Annotated[
+    str | None, Option(metavar="N", help="Stop after this many: 500000, 500k or 30M.")
+]
+Minutes = Annotated[float | None, Option(help="Also stop after this long.")]
+RunSeed = Annotated[int | None, Option(help="Of the weights and the games.")]
+
 
 def hero_names(text: str) -> str | list[str]:
     names = [name.strip() for name in text.split(",")]

@@ -5,67 +5,111 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
-from moba_app.cli.options import ConfigFile, Preset, Settings, hero_names
+from moba_app.cli.options import (
+    ConfigFile,
+    EnemyHero,
+    Hero,
+    Minutes,
+    Out,
+    Resume,
+    RunSeed,
+    Samples,
+    Settings,
+    TrainingPreset,
+    hero_names,
+)
 from moba_app.cli.status import describe
 from moba_app.launch.status import Status, read_status
+from moba_core.errors import UserError
+
+if TYPE_CHECKING:
+    from moba_app.launch.cluster import Cluster
+    from moba_core.config import Config
 
 INTERRUPTED = 130
 
 
 def command(
-    preset: Preset = "laptop",
+    preset: TrainingPreset = None,
     config: ConfigFile = None,
     settings: Settings = None,
-    hero: Annotated[
-        str | None,
-        Option(help="A name, a .toml file or all; several with commas.  [default: mage]"),
-    ] = None,
-    enemy_hero: Annotated[str | None, Option(help="Likewise.  [default: the same]")] = None,
-    out: Annotated[Path | None, Option(help="A new folder.  [default: runs/NNN]")] = None,
-    samples: Annotated[
-        str | None, Option(metavar="N", help="Stop after this many: 500000, 500k or 30M.")
-    ] = None,
-    minutes: Annotated[float | None, Option(help="Also stop after this long.")] = None,
-    seed: Annotated[int | None, Option(help="Of the weights and the games.")] = None,
+    hero: Hero = None,
+    enemy_hero: EnemyHero = None,
+    out: Out = None,
+    resume: Resume = False,
+    samples: Samples = None,
+    minutes: Minutes = None,
+    seed: RunSeed = None,
     lockstep: Annotated[bool, Option("--lockstep", help="One process; repeats exactly.")] = False,
 ) -> None:
     """Teach a hero by self-play."""
-    from moba_app.cli.progress import show_progress
-    from moba_app.launch.training import train
-    from moba_core.config import load_config
+    changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
+    changes += ["run.lockstep=true"] if lockstep else []
+    run_training(resolve(preset, config, changes, out, resume), out, resume)
 
+
+def as_settings(
+    settings: list[str] | None,
+    hero: str | None,
+    enemy_hero: str | None,
+    samples: str | None,
+    minutes: float | None,
+    seed: int | None,
+) -> list[str]:
+    """Each `--set`, and then the options that are short for one."""
     flags = {
         "samples": None if samples is None else _count(samples),
         "minutes": minutes,
         "seed": seed,
-        "lockstep": "true" if lockstep else None,
     }
     changes = [f"run.{key}={value}" for key, value in flags.items() if value is not None]
     for key, text in {"hero": hero, "enemy_hero": enemy_hero}.items():
         if text is not None:
             changes.append(f"game.{key}={json.dumps(hero_names(text), ensure_ascii=False)}")
-    resolved = load_config(preset, config, [*(settings or []), *changes])
+    return [*(settings or []), *changes]
 
-    with show_progress(resolved.run.samples) as update:
-        announced = False
+
+def resolve(
+    preset: str | None, file: Path | None, changes: list[str], out: Path | None, resume: bool
+) -> Config:
+    from moba_app.launch.resuming import resumed_config
+    from moba_core.config import load_config
+
+    if not resume:
+        return load_config(preset, file, changes)
+    if out is None:
+        raise UserError("--resume needs the run's folder: add --out RUN")
+    return resumed_config(out, preset, file, changes)
+
+
+def run_training(
+    config: Config, out: Path | None, resume: bool, cluster: Cluster | None = None
+) -> None:
+    """Train with progress on stderr, and print how it ended."""
+    from moba_app.cli.progress import show_progress
+    from moba_app.launch.training import train
+
+    with show_progress(config.run.samples) as update:
+        said = None
 
         def on_progress(folder: Path, status: Status) -> None:
-            nonlocal announced
-            if not announced:
-                announced = True
-                print(f"Training in {folder}. Ctrl-C saves and stops.", file=sys.stderr)
+            nonlocal said
+            news = status.notice or f"Training in {folder}. Ctrl-C saves and stops."
+            if news != said:
+                print(said := news, file=sys.stderr)
             update(status.samples, _headline(status))
 
-        folder = train(resolved, out, on_progress)
+        folder = train(config, out, on_progress, resume=resume, cluster=cluster)
 
     status = read_status(folder)
     print(describe(status))
-    print(f"\nNext:\n  {_program()} eval {shlex.quote(str(folder))} bot:hard")
+    if status.model:
+        print(f"\nNext:\n  {program()} eval {shlex.quote(str(folder))} bot:hard")
     if status.state == "interrupted":
         raise typer.Exit(INTERRUPTED)
 
@@ -87,7 +131,7 @@ def _headline(status: Status) -> str:
     return line
 
 
-def _program() -> str:
+def program() -> str:
     """The command as it would have to be typed here."""
     path = Path(sys.argv[0]).absolute()
     if shutil.which("moba") == str(path) or path.name != "moba":

@@ -6,13 +6,14 @@ import json
 import os
 import platform
 import time
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import joblib
 import tomli_w
-from tensorboard.compat.proto.event_pb2 import Event
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
@@ -24,6 +25,7 @@ from moba_core.spec import GameSpec
 
 DEFAULT_PARENT = Path("runs")
 _LIBRARIES = ("moba", "torch", "onnx", "onnxruntime", "numba", "numpy")
+_NEW_SESSION = SessionLog(status=SessionLog.START)
 
 
 def claim_folder(out: Path | None) -> RunFolder:
@@ -37,10 +39,11 @@ def claim_folder(out: Path | None) -> RunFolder:
                     return RunFolder(path)
         except OSError as error:
             raise UserError(f"{path}: cannot write a run there: {error.strerror}") from None
-    raise UserError(f"{out} is already in use; choose a new or empty folder with --out")
+    cure = "add --resume, or " if out and RunFolder(out).description.exists() else ""
+    raise UserError(f"{out} is already in use; {cure}choose a new or empty folder with --out")
 
 
-def _save_config(folder: RunFolder, config: Config) -> None:
+def save_config(folder: RunFolder, config: Config, only_given: bool = False) -> None:
     """With copies of its hero and map files, which it names in place of the originals."""
     copies: dict[str, Path] = {}
 
@@ -52,8 +55,18 @@ def _save_config(folder: RunFolder, config: Config) -> None:
             write_atomically(copies[original], source.read_bytes())
         return str(copies[original].relative_to(folder.path))
 
-    values = config.model_dump() | {"game": config.game.with_files(copy).model_dump()}
+    values = config.model_dump(exclude_unset=only_given)
+    values["game"] = config.game.with_files(copy).model_dump(include=set(values.get("game", ())))
     write_atomically(folder.config, tomli_w.dumps(values).encode())
+
+
+def _lock(metrics: TextIO, folder: RunFolder) -> None:
+    for _ in range(10):  # `moba status` may be holding it for a moment
+        with suppress(BlockingIOError):
+            return fcntl.flock(metrics, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        time.sleep(0.05)
+    metrics.close()
+    raise UserError(f"{folder.path} is already in use: its run is still going")
 
 
 class Journal:
@@ -61,8 +74,12 @@ class Journal:
 
     def __init__(self, folder: RunFolder, config: Config, spec: GameSpec) -> None:
         self._metrics = folder.metrics.open("a", buffering=1, encoding="utf-8")
-        fcntl.flock(self._metrics, fcntl.LOCK_EX)
-        _save_config(folder, config)
+        _lock(self._metrics, folder)
+        # A run that was killed may have left half a row, or half a file.
+        self._metrics.truncate(folder.metrics.read_bytes().rfind(b"\n") + 1)
+        for leftover in [*folder.path.rglob(".*.partial"), folder.live]:
+            leftover.unlink(missing_ok=True)
+        save_config(folder, config)
         description = {
             "format_version": FORMAT_VERSION,
             "game": spec.name,
@@ -74,11 +91,13 @@ class Journal:
             "hardware": {"platform": platform.platform(), "cores": joblib.cpu_count()},
         }
         write_atomically(folder.description, json.dumps(description, indent=2).encode())
-        folder.log("launcher").parent.mkdir()
+        folder.log("launcher").parent.mkdir(exist_ok=True)
         self._events = EventFileWriter(os.fspath(folder.tensorboard), flush_secs=10)
 
     def write(self, row: dict[str, Any]) -> None:
         self._metrics.write(json.dumps(row) + "\n")
+        if row["kind"] == "resumed":  # TensorBoard then forgets the samples that were lost
+            self._events.add_event(Event(step=row["samples"] + 1, session_log=_NEW_SESSION))
         values = [
             Summary.Value(tag=f"{row['kind']}/{name}", simple_value=value)
             for name, value in row.items()

@@ -12,6 +12,7 @@ from moba_core.config import Config
 MAX_CPU_LEARNERS = 4
 MIN_LEARNER_BATCH = 1024  # below this, a learner spends its time on overhead
 CORES_PER_GPU_LEARNER = 2
+MIN_GAMES = 16
 
 MALLOC_THRESHOLDS = {"TRIM": 1 << 30, "MMAP": 1 << 25}
 _MALLOPT = {"TRIM": -1, "MMAP": -3}
@@ -43,12 +44,23 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
         most = min(MAX_CPU_LEARNERS, batch // MIN_LEARNER_BATCH)
         learners = run.learners or max(min(cores // (2 * threads), most), 1)
         ai_servers = min(cores - learners * threads, learners * threads)
-    # Each AI server's unfinished rollouts add to the age of all. Stay well short of the limit.
-    unfinished = 2 * config.actor.games * config.actor.rollout_steps
-    ai_servers = min(ai_servers, config.pool.max_staleness * batch // (2 * unfinished))
+    ai_servers = min(ai_servers, _most_games(config) // config.actor.games)
+    return with_roles(config, learners, run.ai_servers or max(ai_servers, 1))
+
+
+def with_roles(config: Config, learners: int, ai_servers: int) -> Config:
+    """With these numbers of roles. Many AI servers each play fewer games at once."""
+    games = min(config.actor.games, max(_most_games(config) // max(ai_servers, 1), MIN_GAMES))
+    games = games if ai_servers > 1 else config.actor.games
     return config.changed(
-        f"run.learners={learners}", f"run.ai_servers={run.ai_servers or max(ai_servers, 1)}"
+        f"run.learners={learners}", f"run.ai_servers={ai_servers}", f"actor.games={games}"
     )
+
+
+def _most_games(config: Config) -> int:
+    """Each game's unfinished rollouts add to the age of all. Stay well short of the limit."""
+    oldest = config.pool.max_staleness * config.learner.batch_samples
+    return oldest // (4 * config.actor.rollout_steps)
 
 
 def fitted(config: Config) -> Config:

@@ -1,96 +1,109 @@
-"""Each role in its own process, on this host."""
+"""The head of a run whose roles are processes: on this host alone, or on a cluster."""
 
-import json
-import tempfile
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
-from pathlib import Path
+from contextlib import closing
 from typing import Any
 
-from game_env.batched import Games
-from memory_pool.ring import PoolPlan
-from moba_app.launch.processes import SPAWN, Role
-from moba_core.config import Config
-from moba_core.errors import RunError
-from moba_core.rollout import Layout
-from moba_core.run_folder import RunFolder
-from moba_core.spec import GameSpec
-from moba_core.transport.messages_pb2 import Hello, Report, Stop
-from moba_core.transport.sockets import Addresses, Server
+from pydantic import ValidationError
 
-POLL_SECONDS = 0.1
+from moba_app.launch.clock import turns
+from moba_app.launch.control import Failure, HeadState, Job, NodeState, software
+from moba_app.launch.coordinator import Coordinator
+from moba_app.launch.node import MakeGames, Node
+from moba_app.launch.overview import Overview
+from moba_core.errors import RunError
+from moba_core.run_folder import RunFolder
+from moba_core.transport.keys import Key
+from moba_core.transport.messages_pb2 import Orders, Pulse
+from moba_core.transport.sockets import Server
+from moba_core.transport.wire import WireError
+
+TURN_SECONDS = 0.1
 STOP_SECONDS = 120.0
 
 
+class ControlPort:
+    """Where the other hosts' nodes call in."""
+
+    def __init__(self, endpoint: str, key: Key) -> None:
+        self.key, self._server, self._software = key, Server(None, endpoint, key), software()
+        self._peers: dict[str, bytes] = {}
+        self.close = self._server.close
+
+    def answer(self, coordinator: Coordinator) -> None:
+        while received := self._server.receive():
+            peer, pulse = received
+            if not isinstance(pulse, Pulse):
+                self._server.drops.note(WireError("not a pulse"))
+            elif pulse.version != self._software:
+                self._refuse(peer, f"the head runs {self._software}, and this host {pulse.version}")
+            else:
+                self._hear(peer, pulse, coordinator)
+
+    def dismiss(self, coordinator: Coordinator) -> None:
+        for name, peer in self._peers.items():
+            if node := coordinator.nodes.get(name):
+                self._send(peer, coordinator.orders(node))
+
+    def _hear(self, peer: bytes, pulse: Pulse, coordinator: Coordinator) -> None:
+        try:
+            node = NodeState.model_validate_json(pulse.json)
+        except ValidationError:
+            self._server.drops.note(WireError("a damaged pulse"))
+            return
+        if refusal := coordinator.refusal(node):
+            self._refuse(peer, refusal)
+        else:
+            self._peers[node.host.name] = peer
+            coordinator.hear(node)
+            self._send(peer, coordinator.orders(node))
+
+    def _refuse(self, peer: bytes, cause: str) -> None:
+        failure = Failure(cause=cause, is_mistake=True)
+        self._send(peer, HeadState(launch="", ended=True, failure=failure))
+
+    def _send(self, peer: bytes, head: HeadState) -> None:
+        self._server.send(peer, Orders(json=head.model_dump_json()))
+
+
 def run_pipeline(
-    spec: GameSpec,
-    make_games: Callable[[Config], Games],
-    config: Config,
+    job: Job,
+    make_games: MakeGames,
     folder: RunFolder,
     report: Callable[[dict[str, Any]], None],
     should_stop: Callable[[], bool],
+    restart: int = 0,
+    port: ControlPort | None = None,
 ) -> None:
-    with ExitStack() as cleanup:
-        # Not under TMPDIR: a Unix socket's path is limited to about 100 bytes.
-        sockets = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="moba-", dir="/tmp"))
-        addresses = Addresses(Path(sockets))
-        control = Server(addresses.control)
-        cleanup.callback(control.close)
+    """Supervise until the learners are done. Whatever stops the run, they first try to save."""
+    coordinator, overview = Coordinator(job, restart, report), Overview(folder, report)
 
-        def start(name: str, target: str, *arguments: Any) -> Role:
-            role = Role(
-                name, folder.log(name), addresses.folder, f"{target}.serve:serve", arguments
-            )
-            cleanup.callback(role.kill)
-            return role
+    def note(row: dict[str, Any]) -> None:
+        coordinator.note(row)
+        report(row)
 
-        plan = PoolPlan.of(config, Layout(spec, config.network))
-        # Each is an mmap of a file that is already unlinked, so no kill can leave it behind.
-        buffers = [SPAWN.RawArray("B", plan.dtype.itemsize) for _ in range(config.run.learners)]
-        learners, others = [], [start("dispatch", "dispatch", config, addresses)]
-        for rank, buffer in enumerate(buffers):
-            arguments = (spec, config, rank, plan, buffer, folder, addresses)
-            learners.append(start(f"learner-{rank}", "rl_learner", *arguments))
-            others.append(start(f"pool-{rank}", "memory_pool", plan, buffer, addresses.pool(rank)))
-        for index in range(config.run.ai_servers):
-            arguments_of_server = (make_games, config, index, addresses.dispatch)
-            others.append(start(f"ai-server-{index}", "ai_server", *arguments_of_server))
-        _supervise(control, learners, others, report, should_stop)
-
-
-def _supervise(
-    control: Server,
-    learners: list[Role],
-    others: list[Role],
-    report: Callable[[dict[str, Any]], None],
-    should_stop: Callable[[], bool],
-) -> None:
-    """Pass on reports until the learners end. If a role dies, they are first asked to save."""
-    to_stop: list[bytes] = []
-    failure: Exception | None = None
-    deadline = None
-    while True:
-        running = any(learner.alive for learner in learners)
-        match control.receive(POLL_SECONDS):
-            case (peer, Hello()):
-                to_stop.append(peer)
-            case (_, Report() as message):
-                report(json.loads(message.json))
-            case None if not running:
+    key, waited = port.key if port else None, 0.0
+    node = Node(job.learning[0], key, coordinator.launch, job, make_games, folder, note)
+    with closing(node):
+        for elapsed in turns():
+            node.turn(elapsed)
+            coordinator.hear(state := node.state())
+            if port:
+                port.answer(coordinator)
+            if should_stop():
+                coordinator.stop()
+            coordinator.turn(elapsed)
+            if coordinator.ended:
                 break
-        if lost := _first_failure(learners):
-            raise failure or lost
-        failure = failure or _first_failure(others)
-        if failure or should_stop():
-            deadline = deadline or time.monotonic() + STOP_SECONDS
-            while to_stop:
-                control.send(to_stop.pop(), Stop())
-            if running and time.monotonic() > deadline:
-                raise failure or RunError(f"the learners did not stop within {STOP_SECONDS:.0f} s")
-    if failure:
-        raise failure
-
-
-def _first_failure(roles: list[Role]) -> Exception | None:
-    return next(filter(None, (role.failure() for role in roles)), None)
+            node.obey(coordinator.orders(state))
+            node.stopping = coordinator.stopping
+            overview.update(coordinator)
+            waited += elapsed if coordinator.stopping else 0
+            if waited > STOP_SECONDS:
+                raise RunError(f"the learners did not stop within {STOP_SECONDS:.0f} s")
+            time.sleep(TURN_SECONDS)
+        if port:
+            port.dismiss(coordinator)
+    if coordinator.failure:
+        raise coordinator.failure.error()

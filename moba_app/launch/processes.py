@@ -11,14 +11,18 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import zmq
-
 from moba_app.launch.machine import keep_freed_memory
-from moba_core.errors import RunError, UserError
+from moba_app.launch.signals import STOP_SIGNALS
+from moba_core.errors import PeerLost, RunError, UserError
 
 SPAWN = multiprocessing.get_context("spawn")
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_USER_ERROR = 2
+# Anything else that ends a role is a crash, which a fresh start may cure.
+_EXIT_CODES: dict[type[Exception], int] = {UserError: 2, PeerLost: 4, RunError: 3, OSError: 3}
+_LAST_WORDS_BYTES = 1000
+
+
+class Crash(Exception):
+    """A role has died or hung."""
 
 
 class Role:
@@ -31,8 +35,9 @@ class Role:
         self, name: str, log: Path, sockets: Path, target: str, arguments: tuple[Any, ...]
     ) -> None:
         self.name, self._log = name, log
+        self._last_words = SPAWN.RawArray("c", _LAST_WORDS_BYTES)  # a full disk would lose a log's
         self._process = SPAWN.Process(
-            target=_main, args=(log, sockets, target, arguments), name=name
+            target=_main, args=(log, self._last_words, sockets, target, arguments), name=name
         )
         # Ctrl-C reaches the whole process group, and only the launcher may act on it. The child
         # inherits this mask. Starting the tracker would lift the mask, so that comes first.
@@ -47,39 +52,50 @@ class Role:
     def alive(self) -> bool:
         return self._process.is_alive()
 
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid
+
+    @property
+    def last_words(self) -> str:
+        """Why it ended badly."""
+        if (code := self._process.exitcode or 0) < 0:
+            return f"killed by {signal.Signals(-code).name}"
+        words = bytes(self._last_words).rstrip(b"\0").decode(errors="replace")
+        return words or f"exit code {code}"
+
     def failure(self) -> Exception | None:
-        """Why the process ended, unless it is still running or ended well."""
-        code = self._process.exitcode
-        if not code:
+        """None while it is running, or if it ended well."""
+        if not (code := self._process.exitcode):
             return None
-        lines = self._log.read_text(errors="replace").splitlines() if self._log.exists() else []
-        if code < 0:
-            cause = f"killed by {signal.Signals(-code).name}"
-        else:
-            cause = lines[-1] if lines else f"exit code {code}"
-        if code == _USER_ERROR:
-            return UserError(cause)
-        return RunError(f"{self.name} died: {cause} (see {self._log})")
+        kind = next((kind for kind in _EXIT_CODES if _EXIT_CODES[kind] == code), Crash)
+        if kind is UserError:
+            return UserError(self.last_words)
+        return kind(f"{self.name} died: {self.last_words} (see {self._log})")
 
     def kill(self) -> None:
         self._process.kill()
         self._process.join()
 
 
-def _main(log: Path, sockets: Path, target: str, arguments: tuple[Any, ...]) -> None:
-    with log.open("a") as file:
-        for stream in (1, 2):
-            os.dup2(file.fileno(), stream)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+def _main(
+    log: Path, last_words: Any, sockets: Path, target: str, arguments: tuple[Any, ...]
+) -> None:
     threading.Thread(target=_exit_with_parent, args=[sockets], daemon=True).start()
-    keep_freed_memory()
-    print(f"{target} in process {os.getpid()}", flush=True)
     try:
+        with log.open("a") as file:
+            for stream in (1, 2):
+                os.dup2(file.fileno(), stream)
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+        keep_freed_memory()
+        print(f"{target} in process {os.getpid()}", flush=True)
         pkgutil.resolve_name(target)(*arguments)
-    except UserError as error:
-        print(error, flush=True)
-        os._exit(_USER_ERROR)
-    zmq.Context.instance().destroy()  # delivers the last reports
+    except Exception as error:
+        code = next((code for kind, code in _EXIT_CODES.items() if isinstance(error, kind)), 1)
+        words = f"{type(error).__name__}: {error}" if code == 1 else str(error)
+        last_words.value = words.encode(errors="replace")[:_LAST_WORDS_BYTES]
+        logging.error("%s", words, exc_info=not isinstance(error, UserError))
+        os._exit(code)
 
 
 def _exit_with_parent(sockets: Path) -> None:

@@ -32,9 +32,18 @@ class Status:
     win_rate: float | None = None
     model: str | None = None
     error: str | None = None
+    restart: int | None = None
+    """How often the learners have started again, after a failure or with `--resume`."""
+    notice: str | None = None
+    """The latest event, such as a role that was replaced."""
+    hosts: list[dict[str, Any]] | None = None
+    """While it runs as a pipeline: each host's roles, and their figures."""
+    bottleneck: str | None = None
 
     def note(self, row: dict[str, Any]) -> None:
         """Take in a row of `metrics.jsonl`."""
+        if row["kind"] == "launch":
+            self.state, self.error, self.cpu_seconds = "running", None, None
         for name, value in row.items():
             # A snapshot or a score may arrive after later training rows.
             if name in vars(self) and (name != "samples" or row["kind"] == "train"):
@@ -57,9 +66,13 @@ def read_status(run: str | Path) -> Status:
         if about["format_version"] > FORMAT_VERSION:
             raise UserError(f"{run}: made by a newer release of moba; upgrade to open it")
         sizes = (about[name] for name in ("target_samples", "lstm_width", "observation_size"))
-        status = Status("running" if _is_locked(folder.metrics) else "killed", *sizes)
+        status, alive = Status("running", *sizes), _is_locked(folder.metrics)
         for row in read_metrics(run):
             status.note(row)
+        if status.state == "running" and not alive:
+            status.state = "killed"
+        if status.state == "running" and folder.live.exists():
+            status.note({"kind": "live", **json.loads(folder.live.read_bytes())})
     except (OSError, KeyError, json.JSONDecodeError, UnicodeDecodeError) as error:
         raise UserError(f"{run}: damaged run folder: {error}") from None
     status.model = str(models[-1]) if (models := folder.models()) else None

@@ -1,28 +1,32 @@
 """A training run from start to end."""
 
 import os
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from game_env.moba.game import training_games
-from game_env.moba.setup import load_setup
+from game_env.moba.game import games_of, training_games
 from moba_app.arena.entrants import find_entrant
 from moba_app.arena.match import play_match
+from moba_app.launch.cluster import Cluster
+from moba_app.launch.control import Job
 from moba_app.launch.journal import Journal, claim_folder
-from moba_app.launch.machine import fitted, keep_freed_memory
-from moba_app.launch.pipeline import run_pipeline
-from moba_app.launch.processes import STOP_SIGNALS
-from moba_app.launch.status import Status, read_status
+from moba_app.launch.machine import fitted, keep_freed_memory, with_roles
+from moba_app.launch.pipeline import ControlPort, run_pipeline
+from moba_app.launch.resuming import check_resumable
+from moba_app.launch.signals import interruption
+from moba_app.launch.status import Status, read_metrics, read_status
 from moba_core.config import Config
-from moba_core.errors import RunError
+from moba_core.errors import RunError, UserError
 from moba_core.run_folder import RunFolder
+from moba_core.spec import GameSpec
+from moba_core.toml_file import validate
+from moba_core.transport.addresses import Host
 
 EVAL_TIME_SHARE = 0.04  # snapshots go unscored rather than take more of a core than this
 MAX_EVAL_REST_SECONDS = 60.0  # the first score also pays for compiling the bots
@@ -33,34 +37,51 @@ def train(
     out: str | Path | None = None,
     on_progress: Callable[[Path, Status], object] = lambda *_: None,
     should_stop: Callable[[], bool] = lambda: False,
+    *,
+    resume: bool = False,
+    cluster: Cluster | None = None,
 ) -> Path:
     """Train a hero by self-play, and return the run's folder.
 
-    Ctrl-C, SIGTERM, SIGHUP and `should_stop` end the run early, with a checkpoint. A script that
-    calls this needs the `if __name__ == "__main__":` guard, because roles are spawned.
+    Ctrl-C, SIGTERM, SIGHUP and `should_stop` end the run early, with a checkpoint. `resume` goes
+    on with the run in `out`. With a `cluster`, this machine is its head. A script that calls this
+    needs the `if __name__ == "__main__":` guard, because roles are spawned.
     """
-    setup = load_setup(config.game.hero, config.game.enemy_hero, config.game.map)
-    make_games = partial(training_games, setup=setup)
-    spec = make_games(config.changed("actor.games=1")).spec
+    path = None if out is None else Path(out).expanduser()
+    spec = training_games(config.changed("actor.games=1")).spec
     find_entrant(config.run.eval_against)
     started, cpu_before = time.monotonic(), _cpu_seconds()
-    config = fitted(config)
-    run = run_pipeline
-    if config.run.lockstep:
-        from moba_app.launch.lockstep import run_lockstep as run  # loads torch
+    job = _job(config, spec, cluster)
+    config = config if cluster else job.config  # a cluster's sizes must not be resumed on a laptop
+    if resume:
+        if path is None:
+            raise UserError("--resume needs the run's folder: add --out RUN")
+        check_resumable(path, config)
 
-        keep_freed_memory()
-
-    folder = claim_folder(None if out is None else Path(out))
-    with closing(Journal(folder, config, spec)) as journal, _interruption() as interrupted:
-        watch = _Watch(config, folder, journal, on_progress, started, interrupted)
+    with ExitStack() as cleanup:
+        port = None
+        if cluster:
+            port = cleanup.enter_context(closing(ControlPort(cluster.head.control, cluster.key)))
+        folder = RunFolder(path) if path and resume else claim_folder(path)
+        journal = cleanup.enter_context(closing(Journal(folder, config, spec)))
+        interrupted = cleanup.enter_context(interruption())
+        watch = _Watch(config, folder, journal, on_progress, started, interrupted, should_stop)
+        restart = 0 if watch.status.restart is None else watch.status.restart + 1
+        cpu_before -= next(
+            (r["cpu_seconds"] for r in reversed(read_metrics(folder.path)) if r["kind"] == "end"), 0
+        )
         ending: dict[str, Any] = {"state": "failed"}
-
-        def stopping() -> bool:
-            return watch.should_stop() or should_stop()
-
+        watch.report({"kind": "launch"})
         try:
-            run(spec, make_games, config, folder, watch.report, stopping)
+            if config.run.lockstep:
+                from moba_app.launch.lockstep import run_lockstep  # loads torch
+
+                keep_freed_memory()
+                watch.report({"kind": "start", "restart": restart})
+                games = partial(games_of, spec)
+                run_lockstep(spec, games, config, folder, watch.report, watch.should_stop, restart)
+            else:
+                run_pipeline(job, games_of, folder, watch.report, watch.should_stop, restart, port)
             if not interrupted.is_set():
                 watch.score_newest()
             ending = {"state": "interrupted" if interrupted.is_set() else "finished"}
@@ -72,8 +93,23 @@ def train(
             raise
         finally:
             ending["cpu_seconds"] = round(_cpu_seconds() - cpu_before, 2)
-            watch.report({"kind": "end", "samples": watch.status.samples, **ending})
+            watch.report({"kind": "end", **ending})
     return folder.path
+
+
+def _job(config: Config, spec: GameSpec, cluster: Cluster | None) -> Job:
+    if not cluster:
+        config = fitted(config)
+        roles = config.run.model_dump(include={"learners", "ai_servers"})
+        alone = validate(Host, {"name": "local", "address": "127.0.0.1", **roles}, "settings")
+        return Job(config=config, spec=spec, learning=(alone,))
+    if config.run.lockstep:
+        raise UserError("lockstep is one process, so it cannot run on a cluster")
+    cluster.own(cluster.head.name)
+    learners = sum(host.learners for host in cluster.hosts)
+    ai_servers = sum(host.ai_servers for host in cluster.hosts)
+    config = with_roles(config, learners, ai_servers)
+    return Job(config=config, spec=spec, learning=cluster.learning)
 
 
 class _Watch:
@@ -87,20 +123,23 @@ class _Watch:
         on_progress: Callable[[Path, Status], object],
         started: float,
         interrupted: threading.Event,
+        should_stop: Callable[[], bool],
     ) -> None:
         self._run, self._folder, self._journal = config.run, folder, journal
-        self._on_progress, self._started, self._interrupted = on_progress, started, interrupted
+        self._on_progress, self._started = on_progress, started
+        self._interrupted, self._caller_stops = interrupted, should_stop
         self._unscored = 0
         self._score_after = 0.0
         self.status = read_status(folder.path)
-        on_progress(folder.path, self.status)
+        self.status.notice, self._seconds_before = None, self.status.seconds
 
     def should_stop(self) -> bool:
-        limit = self._run.minutes * 60
-        return self._interrupted.is_set() or 0 < limit <= time.monotonic() - self._started
+        is_late = 0 < self._run.minutes * 60 <= time.monotonic() - self._started
+        return is_late or self._interrupted.is_set() or self._caller_stops()
 
     def report(self, row: dict[str, Any]) -> None:
-        row = {"seconds": round(time.monotonic() - self._started, 3), **row}
+        seconds = round(self._seconds_before + time.monotonic() - self._started, 3)
+        row = {"seconds": seconds, "samples": self.status.samples, **row}
         self._journal.write(row)
         self.status.note(row)
         self._on_progress(self._folder.path, self.status)
@@ -121,24 +160,6 @@ class _Watch:
             self._score_after = time.monotonic() + rest
             row = {"kind": "eval", "samples": samples, "opponent": run.eval_against}
             self.report(row | asdict(score))
-
-
-@contextmanager
-def _interruption() -> Iterator[threading.Event]:
-    """An event that the stop signals set, in place of ending the process."""
-    event = threading.Event()
-    before = {}
-    if threading.current_thread() is threading.main_thread():
-        for number in STOP_SIGNALS:
-            if not (
-                number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
-            ):  # nohup
-                before[number] = signal.signal(number, lambda *_: event.set())
-    try:
-        yield event
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _cpu_seconds() -> float:

@@ -24,29 +24,47 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x0emessages.proto\x12\x04moba\"\xa2\x02\n\x08\x45nvelope\x12\x14\n\x0cwire_version\x18\x01 \x01(\r\x12\x1c\n\x05hello\x18\x02 \x01(\x0b\x32\x0b.moba.HelloH\x00\x12 \n\x07samples\x18\x03 \x01(\x0b\x32\r.moba.SamplesH\x00\x12\x1e\n\x06\x63redit\x18\x04 \x01(\x0b\x32\x0c.moba.CreditH\x00\x12 \n\x07\x63\x61talog\x18\x05 \x01(\x0b\x32\r.moba.CatalogH\x00\x12\x1c\n\x05\x66\x65tch\x18\x06 \x01(\x0b\x32\x0b.moba.FetchH\x00\x12\x1c\n\x05model\x18\x07 \x01(\x0b\x32\x0b.moba.ModelH\x00\x12\x1e\n\x06report\x18\x08 \x01(\x0b\x32\x0c.moba.ReportH\x00\x12\x1a\n\x04stop\x18\t \x01(\x0b\x32\n.moba.StopH\x00\x42\x06\n\x04\x62ody\"\x07\n\x05Hello\"N\n\x07Samples\x12\x0e\n\x06layout\x18\x01 \x01(\t\x12\x11\n\tsequences\x18\x02 \x01(\r\x12\x12\n\ncompressed\x18\x03 \x01(\x08\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"(\n\x06\x43redit\x12\x1e\n\x07\x63\x61talog\x18\x01 \x01(\x0b\x32\r.moba.Catalog\"H\n\x07\x43\x61talog\x12\x0e\n\x06latest\x18\x01 \x01(\x0c\x12\x0f\n\x07restart\x18\x02 \x01(\r\x12\x0e\n\x06update\x18\x03 \x01(\x04\x12\x0c\n\x04past\x18\x04 \x03(\x0c\"\x15\n\x05\x46\x65tch\x12\x0c\n\x04hash\x18\x01 \x01(\x0c\"#\n\x05Model\x12\x0c\n\x04hash\x18\x01 \x01(\x0c\x12\x0c\n\x04onnx\x18\x02 \x01(\x0c\"\x16\n\x06Report\x12\x0c\n\x04json\x18\x01 \x01(\t\"\x06\n\x04Stopb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x0emessages.proto\x12\x04moba\"\xc4\x03\n\x08\x45nvelope\x12\x14\n\x0cwire_version\x18\x01 \x01(\r\x12\x1c\n\x05hello\x18\x02 \x01(\x0b\x32\x0b.moba.HelloH\x00\x12 \n\x07samples\x18\x03 \x01(\x0b\x32\r.moba.SamplesH\x00\x12\x1e\n\x06\x63redit\x18\x04 \x01(\x0b\x32\x0c.moba.CreditH\x00\x12 \n\x07\x63\x61talog\x18\x05 \x01(\x0b\x32\r.moba.CatalogH\x00\x12\x1c\n\x05\x66\x65tch\x18\x06 \x01(\x0b\x32\x0b.moba.FetchH\x00\x12\x1c\n\x05model\x18\x07 \x01(\x0b\x32\x0b.moba.ModelH\x00\x12\x1e\n\x06report\x18\x08 \x01(\x0b\x32\x0c.moba.ReportH\x00\x12\x1a\n\x04stop\x18\t \x01(\x0b\x32\n.moba.StopH\x00\x12$\n\tsubscribe\x18\n \x01(\x0b\x32\x0f.moba.SubscribeH\x00\x12\x1a\n\x04\x62\x65\x61t\x18\x0b \x01(\x0b\x32\n.moba.BeatH\x00\x12 \n\x07sources\x18\x0c \x01(\x0b\x32\r.moba.SourcesH\x00\x12\x1c\n\x05pulse\x18\r \x01(\x0b\x32\x0b.moba.PulseH\x00\x12\x1e\n\x06orders\x18\x0e \x01(\x0b\x32\x0c.moba.OrdersH\x00\x42\x06\n\x04\x62ody\"\x07\n\x05Hello\"\x0b\n\tSubscribe\"N\n\x07Samples\x12\x0e\n\x06layout\x18\x01 \x01(\t\x12\x11\n\tsequences\x18\x02 \x01(\r\x12\x12\n\ncompressed\x18\x03 \x01(\x08\x12\x0c\n\x04\x64\x61ta\x18\x04 \x01(\x0c\"(\n\x06\x43redit\x12\x1e\n\x07\x63\x61talog\x18\x01 \x01(\x0b\x32\r.moba.Catalog\"H\n\x07\x43\x61talog\x12\x0e\n\x06latest\x18\x01 \x01(\x0c\x12\x0f\n\x07restart\x18\x02 \x01(\r\x12\x0e\n\x06update\x18\x03 \x01(\x04\x12\x0c\n\x04past\x18\x04 \x03(\x0c\"\x15\n\x05\x46\x65tch\x12\x0c\n\x04hash\x18\x01 \x01(\x0c\"#\n\x05Model\x12\x0c\n\x04hash\x18\x01 \x01(\x0c\x12\x0c\n\x04onnx\x18\x02 \x01(\x0c\"\x16\n\x06Report\x12\x0c\n\x04json\x18\x01 \x01(\t\"\x06\n\x04Stop\"\xc1\x01\n\x04\x42\x65\x61t\x12\x0b\n\x03pid\x18\x01 \x01(\r\x12&\n\x06totals\x18\x02 \x03(\x0b\x32\x16.moba.Beat.TotalsEntry\x12&\n\x06gauges\x18\x03 \x03(\x0b\x32\x16.moba.Beat.GaugesEntry\x1a-\n\x0bTotalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a-\n\x0bGaugesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\x1c\n\x07Sources\x12\x11\n\tendpoints\x18\x01 \x03(\t\"&\n\x05Pulse\x12\x0f\n\x07version\x18\x01 \x01(\t\x12\x0c\n\x04json\x18\x02 \x01(\t\"\x16\n\x06Orders\x12\x0c\n\x04json\x18\x01 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'messages_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_BEAT_TOTALSENTRY']._loaded_options = None
+  _globals['_BEAT_TOTALSENTRY']._serialized_options = b'8\001'
+  _globals['_BEAT_GAUGESENTRY']._loaded_options = None
+  _globals['_BEAT_GAUGESENTRY']._serialized_options = b'8\001'
   _globals['_ENVELOPE']._serialized_start=25
-  _globals['_ENVELOPE']._serialized_end=315
-  _globals['_HELLO']._serialized_start=317
-  _globals['_HELLO']._serialized_end=324
-  _globals['_SAMPLES']._serialized_start=326
-  _globals['_SAMPLES']._serialized_end=404
-  _globals['_CREDIT']._serialized_start=406
-  _globals['_CREDIT']._serialized_end=446
-  _globals['_CATALOG']._serialized_start=448
-  _globals['_CATALOG']._serialized_end=520
-  _globals['_FETCH']._serialized_start=522
-  _globals['_FETCH']._serialized_end=543
-  _globals['_MODEL']._serialized_start=545
-  _globals['_MODEL']._serialized_end=580
-  _globals['_REPORT']._serialized_start=582
-  _globals['_REPORT']._serialized_end=604
-  _globals['_STOP']._serialized_start=606
-  _globals['_STOP']._serialized_end=612
+  _globals['_ENVELOPE']._serialized_end=477
+  _globals['_HELLO']._serialized_start=479
+  _globals['_HELLO']._serialized_end=486
+  _globals['_SUBSCRIBE']._serialized_start=488
+  _globals['_SUBSCRIBE']._serialized_end=499
+  _globals['_SAMPLES']._serialized_start=501
+  _globals['_SAMPLES']._serialized_end=579
+  _globals['_CREDIT']._serialized_start=581
+  _globals['_CREDIT']._serialized_end=621
+  _globals['_CATALOG']._serialized_start=623
+  _globals['_CATALOG']._serialized_end=695
+  _globals['_FETCH']._serialized_start=697
+  _globals['_FETCH']._serialized_end=718
+  _globals['_MODEL']._serialized_start=720
+  _globals['_MODEL']._serialized_end=755
+  _globals['_REPORT']._serialized_start=757
+  _globals['_REPORT']._serialized_end=779
+  _globals['_STOP']._serialized_start=781
+  _globals['_STOP']._serialized_end=787
+  _globals['_BEAT']._serialized_start=790
+  _globals['_BEAT']._serialized_end=983
+  _globals['_BEAT_TOTALSENTRY']._serialized_start=891
+  _globals['_BEAT_TOTALSENTRY']._serialized_end=936
+  _globals['_BEAT_GAUGESENTRY']._serialized_start=938
+  _globals['_BEAT_GAUGESENTRY']._serialized_end=983
+  _globals['_SOURCES']._serialized_start=985
+  _globals['_SOURCES']._serialized_end=1013
+  _globals['_PULSE']._serialized_start=1015
+  _globals['_PULSE']._serialized_end=1053
+  _globals['_ORDERS']._serialized_start=1055
+  _globals['_ORDERS']._serialized_end=1077
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Envelope(_message.Message):
-    __slots__ = ("wire_version", "hello", "samples", "credit", "catalog", "fetch", "model", "report", "stop")
+    __slots__ = ("wire_version", "hello", "samples", "credit", "catalog", "fetch", "model", "report", "stop", "subscribe", "beat", "sources", "pulse", "orders")
     WIRE_VERSION_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_FIELD_NUMBER: _ClassVar[int]
@@ -17,6 +17,11 @@ class Envelope(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     REPORT_FIELD_NUMBER: _ClassVar[int]
     STOP_FIELD_NUMBER: _ClassVar[int]
+    SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
+    BEAT_FIELD_NUMBER: _ClassVar[int]
+    SOURCES_FIELD_NUMBER: _ClassVar[int]
+    PULSE_FIELD_NUMBER: _ClassVar[int]
+    ORDERS_FIELD_NUMBER: _ClassVar[int]
     wire_version: int
     hello: Hello
     samples: Samples
@@ -26,9 +31,18 @@ class Envelope(_message.Message):
     model: Model
     report: Report
     stop: Stop
-    def __init__(self, wire_version: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., samples: _Optional[_Union[Samples, _Mapping]] = ..., credit: _Optional[_Union[Credit, _Mapping]] = ..., catalog: _Optional[_Union[Catalog, _Mapping]] = ..., fetch: _Optional[_Union[Fetch, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., stop: _Optional[_Union[Stop, _Mapping]] = ...) -> None: ...
+    subscribe: Subscribe
+    beat: Beat
+    sources: Sources
+    pulse: Pulse
+    orders: Orders
+    def __init__(self, wire_version: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., samples: _Optional[_Union[Samples, _Mapping]] = ..., credit: _Optional[_Union[Credit, _Mapping]] = ..., catalog: _Optional[_Union[Catalog, _Mapping]] = ..., fetch: _Optional[_Union[Fetch, _Mapping]] = ..., model: _Optional[_Union[Model, _Mapping]] = ..., report: _Optional[_Union[Report, _Mapping]] = ..., stop: _Optional[_Union[Stop, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., beat: _Optional[_Union[Beat, _Mapping]] = ..., sources: _Optional[_Union[Sources, _Mapping]] = ..., pulse: _Optional[_Union[Pulse, _Mapping]] = ..., orders: _Optional[_Union[Orders, _Mapping]] = ...) -> None: ...
 
 class Hello(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
+class Subscribe(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
 
@@ -85,3 +99,47 @@ class Report(_message.Message):
 class Stop(_message.Message):
     __slots__ = ()
     def __init__(self) -> None: ...
+
+class Beat(_message.Message):
+    __slots__ = ("pid", "totals", "gauges")
+    class TotalsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class GaugesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    PID_FIELD_NUMBER: _ClassVar[int]
+    TOTALS_FIELD_NUMBER: _ClassVar[int]
+    GAUGES_FIELD_NUMBER: _ClassVar[int]
+    pid: int
+    totals: _containers.ScalarMap[str, float]
+    gauges: _containers.ScalarMap[str, float]
+    def __init__(self, pid: _Optional[int] = ..., totals: _Optional[_Mapping[str, float]] = ..., gauges: _Optional[_Mapping[str, float]] = ...) -> None: ...
+
+class Sources(_message.Message):
+    __slots__ = ("endpoints",)
+    ENDPOINTS_FIELD_NUMBER: _ClassVar[int]
+    endpoints: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, endpoints: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Pulse(_message.Message):
+    __slots__ = ("version", "json")
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    version: str
+    json: str
+    def __init__(self, version: _Optional[str] = ..., json: _Optional[str] = ...) -> None: ...
+
+class Orders(_message.Message):
+    __slots__ = ("json",)
+    JSON_FIELD_NUMBER: _ClassVar[int]
+    json: str
+    def __init__(self, json: _Optional[str] = ...) -> None: ...

@@ -1,5 +1,6 @@
 """Messages to bytes and back, and rollouts to messages and back."""
 
+import logging
 from typing import Any
 
 import lz4.block
@@ -9,12 +10,26 @@ from google.protobuf.message import DecodeError, Message
 from moba_core.rollout import Ending, Layout, opaque
 from moba_core.transport.messages_pb2 import Envelope, Samples
 
+log = logging.getLogger(__name__)
+
 WIRE_VERSION = 1
 MAX_MESSAGE_BYTES = 1 << 29
+_FP16_EXPONENT = 0x7C00
 
 
 class WireError(ValueError):
     """A message that must be dropped."""
+
+
+class Drops:
+    """Counts unfit messages. Only every doubling is logged, so that a flood cannot fill a disk."""
+
+    count = 0
+
+    def note(self, error: WireError) -> None:
+        self.count += 1
+        if self.count.bit_count() == 1:
+            log.warning("dropped a message (%d so far): %s", self.count, error)
 
 
 def encode(body: Message) -> bytes:
@@ -62,4 +77,15 @@ def from_samples(samples: Samples, layout: Layout, max_sequences: int) -> np.nda
     shortest = np.where(continues, layout.steps, 1)
     if continues[-1] or ((length < shortest) | (length > layout.steps)).any():
         raise WireError("samples that are not whole rollouts")
+    _check_numbers(batch, layout)
     return batch
+
+
+def _check_numbers(batch: np.ndarray, layout: Layout) -> None:
+    floats = (batch[name] for name in ("rewards", "log_probs", "temperature"))
+    exponents = batch["state"].view(np.uint16) & _FP16_EXPONENT  # numpy is slow at fp16
+    if exponents.max() == _FP16_EXPONENT or not all(np.isfinite(x).all() for x in floats):
+        raise WireError("samples with a number that is not finite")
+    outside = batch["actions"].view(np.uint16).max(axis=0) >= layout.head_sizes  # negative too
+    if outside.any() or batch["ending"].max() > max(Ending) or batch["temperature"].min() <= 0:
+        raise WireError("samples with an impossible action, ending or temperature")

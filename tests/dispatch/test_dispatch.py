@@ -1,6 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from dispatch import relay as relay_module
 from dispatch.relay import Relay
 from dispatch.router import Router
 from moba_core.config import DispatchConfig
@@ -77,6 +78,22 @@ def test_a_model_that_fails_its_hash_is_never_passed_on():
 def test_only_recent_and_past_models_are_kept():
     ours, _, _ = relay()
     for n in range(20):
-        ours.announce(Catalog(latest=model_hash(bytes([n])), past=[model_hash(bytes([0]))]))
+        ours.announce(
+            Catalog(latest=model_hash(bytes([n])), update=n, past=[model_hash(bytes([0]))])
+        )
         ours.receive(model(bytes([n])))
     assert [n for n in range(20) if ours.shelf.get(model_hash(bytes([n])))] == [0, 17, 18, 19]
+
+
+def test_a_lost_fetch_is_sent_again_and_an_older_catalog_is_no_news(monkeypatch):
+    monkeypatch.setattr(relay_module, "REFETCH_SECONDS", -1)
+    ours, asked, _ = relay()
+    for _ in range(2):
+        ours.announce(Catalog(latest=model_hash(b"a"), restart=1, update=5))
+    ours.receive(model(b"a"))
+    for stale in (Catalog(), Catalog(latest=model_hash(b"b"), update=9)):
+        ours.announce(stale)
+    ours.receive(model(b"unasked"))
+    assert asked == [model_hash(b"a")] * 2 and not ours.shelf.get(model_hash(b"unasked"))
+    ours.announce(Catalog(latest=model_hash(b"c"), restart=2, update=0))
+    assert asked[-1] == model_hash(b"c")

@@ -2,12 +2,10 @@
 
 import json
 import os
-import re
 import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import psutil
@@ -21,73 +19,7 @@ from moba_core.config import load_config
 from moba_core.run_folder import RunFolder
 from rl_learner.checkpoint import restore
 from rl_learner.learner import Learner
-
-MOBA = str(Path(sys.executable).with_name("moba"))
-ENDLESS = ("--preset", "smoke", "--samples", "1000M", "--set", "run.snapshot_samples=1e9")
-
-
-def moba(*arguments):
-    return subprocess.run([MOBA, *map(str, arguments)], capture_output=True, text=True, timeout=400)
-
-
-def wait_until(condition, seconds=300):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-
-
-class LiveRun:
-    def __init__(self, folder, arguments):
-        self.folder = RunFolder(folder)
-        self.process = subprocess.Popen(
-            [MOBA, "train", "--out", folder, *arguments],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-            start_new_session=True,
-        )
-
-    def wait_for_updates(self):
-        def updated():
-            assert self.process.poll() is None, self.process.communicate()
-            return self.folder.description.exists() and read_status(self.folder.path).updates
-
-        wait_until(updated)
-        self.children = psutil.Process(self.process.pid).children(recursive=True)
-        return self
-
-    def pid(self, role):
-        return int(re.search(r"process (\d+)", self.folder.log(role).read_text())[1])
-
-    def assert_nothing_is_left(self):
-        def gone(child):
-            try:
-                return not child.is_running() or child.status() == psutil.STATUS_ZOMBIE
-            except psutil.NoSuchProcess:
-                return True
-
-        wait_until(lambda: all(map(gone, self.children)), 20)
-        assert not any(Path(path).parent.exists() for path in self.sockets)
-
-    def note_sockets(self):
-        found = psutil.Process(self.process.pid).net_connections("unix")
-        self.sockets = [c.laddr for c in found if c.laddr]
-        assert self.sockets
-
-
-@pytest.fixture
-def launch(tmp_path):
-    runs = []
-
-    def start(*arguments):
-        runs.append(LiveRun(tmp_path / f"run {len(runs)}", arguments))
-        return runs[-1]
-
-    yield start
-    for run in runs:
-        run.process.kill()
-        run.process.communicate()
+from tests.command import ENDLESS, moba
 
 
 def test_two_runs_share_a_machine_and_their_models_play(launch):
@@ -135,27 +67,8 @@ def test_ctrl_c_saves_a_checkpoint_and_leaves_nothing(launch):
     run.assert_nothing_is_left()
     assert set(Path("/dev/shm").glob("*")) <= shared_memory
     status, learner = read_status(run.folder.path), Learner(SPEC, load_config("smoke"))
-    restore(learner, run.folder.checkpoints()[-1])
+    restore(learner, run.folder.checkpoints()[-1].read_bytes())
     assert status.state == "interrupted" and learner.samples == status.samples > 0
-
-
-def test_a_dead_role_stops_the_run_by_name_with_a_checkpoint(launch):
-    run = launch(*ENDLESS).wait_for_updates()
-    run.note_sockets()
-    os.kill(run.pid("ai-server-0"), signal.SIGKILL)
-    _, errors = run.process.communicate(timeout=120)
-    assert run.process.returncode == 1 and "ai-server-0 died: killed by SIGKILL" in errors
-    run.assert_nothing_is_left()
-    status = read_status(run.folder.path)
-    assert status.state == "failed" and run.folder.checkpoint(status.samples).exists()
-
-
-def test_a_killed_launcher_leaves_no_orphans(launch):
-    run = launch(*ENDLESS).wait_for_updates()
-    run.note_sockets()
-    run.process.kill()
-    run.assert_nothing_is_left()
-    assert read_status(run.folder.path).state == "killed"
 
 
 def test_minutes_end_a_run(launch):
@@ -183,6 +96,9 @@ def test_minutes_end_a_run(launch):
         ("ladder bot:normal", "other than bot:normal"),
         ("replay missing.replay", "No such file"),
         ("status .", "not a run folder"),
+        ("train --resume", "add --out RUN"),
+        ("train --resume --out nothing", "not a run folder"),
+        ("cluster node missing.toml head", "missing.toml: No such file"),
     ],
 )
 def test_a_mistake_is_one_line_and_exit_code_two(arguments, cause, tmp_path, monkeypatch):

@@ -57,6 +57,7 @@ def test_extra_fields_ride_along():
     layout = Layout(Recall.spec, NetworkConfig(), extras=[("rating", "<f4", (2,))])
     batch = np.zeros(1, layout.dtype)
     batch["length"], batch["ending"], batch["rating"] = 3, Ending.TERMINATED, 5
+    batch["temperature"] = 1
     layout.clear_padding(batch)
     assert from_samples(to_samples(batch, layout), layout, 1)["rating"].sum() == 30
 
@@ -65,7 +66,7 @@ def test_the_generated_code_matches_the_schema(tmp_path):
     folder, out = Path(__file__).parents[2] / "proto", tmp_path / "schema"
     assert protoc.main(["", f"-I{folder}", f"--descriptor_set_out={out}", "messages.proto"]) == 0
     (schema,) = FileDescriptorSet.FromString(out.read_bytes()).file
-    for message in schema.message_type:
+    for message in [*schema.message_type, *(n for m in schema.message_type for n in m.nested_type)]:
         for field in message.field:
             field.ClearField("json_name")
     assert schema.SerializeToString() == messages_pb2.DESCRIPTOR.serialized_pb

@@ -19,7 +19,7 @@ def test_two_learners_stay_equal_and_match_one_on_the_joined_batch(lab, device, 
 
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         jobs = [
-            pool.submit(train_rank, config, rank, 2, tmp_path / "meet", plan)
+            pool.submit(train_rank, config, rank, 2, tmp_path, plan)
             for rank, plan in enumerate(plans)
         ]
         first, second = (job.result(timeout=180) for job in jobs)

@@ -191,7 +191,7 @@ def test_a_checkpoint_carries_on_exactly(lab, device, batch, tmp_path):
     first, second = lab.learner(device=device), lab.learner("run.seed=9", device=device)
     first.update(batch)
     (tmp_path / "c.pt").write_bytes(checkpoint_bytes(first))
-    restore(second, tmp_path / "c.pt")
+    restore(second, (tmp_path / "c.pt").read_bytes())
     first.update(batch)
     second.update(batch)
     assert torch.equal(weights(first), weights(second))
