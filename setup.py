@@ -57,6 +57,7 @@ setup(
             "import-linter",
             "mypy",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "sb3-contrib",
             "types-protobuf",

@@ -52,6 +52,11 @@ class Dispatch:
             for peer in self._router.credits():
                 self._peers.send(peer, Credit(catalog=catalog))
 
+    def close(self) -> None:
+        for each in (self._peers, self._source.client, *self._pools):
+            each.close(0)
+        self._heart.close(0)
+
     def _hear_source(self) -> None:
         match self._source.receive():
             case Catalog() as catalog:

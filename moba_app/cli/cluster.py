@@ -126,6 +126,61 @@ def down(file: File, name: OnlyHere = None) -> None:
     print(background.stop(file, name))
 
 
+@app.command()
+def slurm(
+    nodes: Annotated[int, Option(help="Nodes with learners.")] = 1,
+    gpus: Annotated[int, Option(help="GPUs on each of those.")] = 0,
+    learners: Annotated[int, Option(help="On each of those; 0 is one per GPU, or one.")] = 0,
+    ai_servers: Annotated[int, Option(help="On each of those.")] = 1,
+    cpu_nodes: Annotated[int, Option(help="More nodes, with AI servers alone.")] = 0,
+    cpu_ai_servers: Annotated[int, Option(help="On each of these.")] = 1,
+    partition: Annotated[str, Option(help="Slurm's partition.")] = "",
+    cpu_partition: Annotated[str, Option(help="That of --cpu-nodes, if it is another.")] = "",
+    account: Annotated[str, Option(help="Slurm's account.")] = "",
+    time: Annotated[str, Option(help="The time limit, such as 4:00:00.")] = "",
+    sbatch: Annotated[list[str] | None, Option(help="One more option: --sbatch=--mem=8G.")] = None,
+    setup: Annotated[list[str] | None, Option(help="A shell line to run first.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only print the batch script.")] = False,
+    preset: TrainingPreset = None,
+    config: ConfigFile = None,
+    settings: Settings = None,
+    hero: Hero = None,
+    enemy_hero: EnemyHero = None,
+    out: Out = None,
+    resume: Resume = False,
+    samples: Samples = None,
+    minutes: Minutes = None,
+    seed: RunSeed = None,
+) -> None:
+    """Submit a Slurm job. If it is requeued, it resumes."""
+    options = dict(locals())
+    from moba_app.cluster.slurm import Allocation, submit
+    from moba_core.toml_file import validate
+
+    given = {key: options[key] for key in Allocation.model_fields if options[key] is not None}
+    changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
+    resolved = resolve(preset, config, changes, out, resume)
+    print(submit(validate(Allocation, given, "options"), resolved, out, resume, dry_run))
+
+
+@app.command(hidden=True)
+def task(job: Path, run: Path, tasks: int, learners: int, ai_servers: int) -> None:
+    """What a Slurm job runs on each node."""
+    from moba_app.cluster.discovery import discover, this_start
+    from moba_app.launch.member import join
+    from moba_core.config import load_config
+    from moba_core.run_folder import RunFolder
+
+    cluster, host = discover(job, tasks, learners, ai_servers)
+    ended = this_start(job) / "ended"  # for a node that comes too late to be told
+    if host == cluster.head:
+        config = load_config(file=RunFolder(job).config)
+        run_training(config, run, RunFolder(run).description.exists(), cluster)
+        ended.touch()
+    else:
+        join(cluster, host.name, job / host.name, say, ended.exists)
+
+
 def say(news: str) -> None:
     print(news, file=sys.stderr)
 

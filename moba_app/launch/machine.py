@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 import joblib
 
 from moba_core.config import Config
+from moba_core.errors import UserError
 
 MAX_CPU_LEARNERS = 4
 MIN_LEARNER_BATCH = 1024  # below this, a learner spends its time on overhead
@@ -45,10 +46,16 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
         learners = run.learners or max(min(cores // (2 * threads), most), 1)
         ai_servers = min(cores - learners * threads, learners * threads)
     ai_servers = min(ai_servers, _most_games(config) // config.actor.games)
-    return with_roles(config, learners, run.ai_servers or max(ai_servers, 1))
+    return _with_roles(config, learners, run.ai_servers or max(ai_servers, 1))
 
 
-def with_roles(config: Config, learners: int, ai_servers: int) -> Config:
+def on_cluster(config: Config, learners: int, ai_servers: int) -> Config:
+    if config.run.lockstep:
+        raise UserError("lockstep is one process, so it cannot run on a cluster")
+    return _with_roles(config, learners, ai_servers)
+
+
+def _with_roles(config: Config, learners: int, ai_servers: int) -> Config:
     """With these numbers of roles. Many AI servers each play fewer games at once."""
     games = min(config.actor.games, max(_most_games(config) // max(ai_servers, 1), MIN_GAMES))
     games = games if ai_servers > 1 else config.actor.games

@@ -26,11 +26,16 @@ EXPLAIN_SECONDS = 5.0
 
 
 def join(
-    cluster: Cluster, name: str, logs: str | Path, say: Callable[[str], object] = print
+    cluster: Cluster,
+    name: str,
+    logs: str | Path,
+    say: Callable[[str], object] = print,
+    should_leave: Callable[[], bool] = lambda: False,
 ) -> None:
     """Serve as host `name`, with a log per role under `logs`. The head may start later.
 
-    Ctrl-C, SIGTERM and SIGHUP make this host leave; if it has learners, the head saves first.
+    Ctrl-C, SIGTERM, SIGHUP and `should_leave` make this host leave. If it has learners, the head
+    saves first.
     """
     host = cluster.own(name)
     if host == cluster.head:
@@ -42,7 +47,8 @@ def join(
         folder.log("").parent.mkdir(parents=True, exist_ok=True)
         leaving = cleanup.enter_context(interruption())
         say(f"Serving as {host.name}. Ctrl-C leaves the run.")
-        cleanup.enter_context(closing(_Member(cluster, host, folder, say))).serve(leaving.is_set)
+        member = cleanup.enter_context(closing(_Member(cluster, host, folder, say)))
+        member.serve(lambda: leaving.is_set() or should_leave())
 
 
 class _Member:

@@ -16,7 +16,7 @@ from moba_app.arena.match import play_match
 from moba_app.launch.cluster import Cluster
 from moba_app.launch.control import Job
 from moba_app.launch.journal import Journal, claim_folder
-from moba_app.launch.machine import fitted, keep_freed_memory, with_roles
+from moba_app.launch.machine import fitted, keep_freed_memory, on_cluster
 from moba_app.launch.pipeline import ControlPort, run_pipeline
 from moba_app.launch.resuming import check_resumable
 from moba_app.launch.signals import interruption
@@ -103,12 +103,10 @@ def _job(config: Config, spec: GameSpec, cluster: Cluster | None) -> Job:
         roles = config.run.model_dump(include={"learners", "ai_servers"})
         alone = validate(Host, {"name": "local", "address": "127.0.0.1", **roles}, "settings")
         return Job(config=config, spec=spec, learning=(alone,))
-    if config.run.lockstep:
-        raise UserError("lockstep is one process, so it cannot run on a cluster")
     cluster.own(cluster.head.name)
     learners = sum(host.learners for host in cluster.hosts)
     ai_servers = sum(host.ai_servers for host in cluster.hosts)
-    config = with_roles(config, learners, ai_servers)
+    config = on_cluster(config, learners, ai_servers)
     return Job(config=config, spec=spec, learning=cluster.learning)
 
 

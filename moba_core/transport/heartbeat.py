@@ -24,7 +24,7 @@ class Heartbeat:
         self, addresses: Addresses, totals: Figures = dict, gauges: Figures = dict
     ) -> None:
         self._node, self._totals, self._gauges = Client(addresses.local("node")), totals, gauges
-        self._due = 0.0
+        self._due, self.close = 0.0, self._node.close
 
     def beat(self) -> Message | None:
         """Returns what the node has said since the last beat, if anything."""

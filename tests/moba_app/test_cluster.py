@@ -10,7 +10,7 @@ import pytest
 from game_env.moba.setup import DATA
 from moba_app.arena.match import evaluate
 from moba_app.launch.cluster import init_cluster, load_cluster
-from moba_app.launch.machine import with_roles
+from moba_app.launch.machine import on_cluster
 from moba_app.launch.status import read_metrics, read_status
 from moba_core.config import Config
 from moba_core.errors import UserError
@@ -53,7 +53,7 @@ def test_a_mistake_in_the_file_is_named(tmp_path, old, new, cause):
 
 
 def test_many_ai_servers_share_the_games_that_staleness_allows():
-    games = [with_roles(Config(), 1, servers).actor.games for servers in (1, 4, 8, 64)]
+    games = [on_cluster(Config(), 1, servers).actor.games for servers in (1, 4, 8, 64)]
     assert games == [512, 512, 256, 32]
 
 
