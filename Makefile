@@ -3,7 +3,7 @@ PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: train test lint proto reference install
+.PHONY: train test lint proto reference install horovod
 
 # Options pass through: make train ARGS="--seed 3 --minutes 5"
 train: $(INSTALLED)
@@ -26,6 +26,9 @@ reference: $(INSTALLED)
 	$(BIN)/python -m game_env.moba.view.reference > docs/reference.md
 
 install: $(INSTALLED)
+
+horovod: $(INSTALLED)
+	scripts/build_horovod.sh $(BIN)/python
 
 $(INSTALLED): setup.py constraints.txt .python-version
 	@$(PYTHON) --version | grep -F "Python $(VERSION)." || { echo "moba needs Python $(VERSION)." \

@@ -199,6 +199,8 @@ class LearnerConfig(Table):
     """`auto` takes a GPU when there is one. Learners share GPUs if there are too few."""
     precision: Literal["auto", "fp32", "bf16"] = "auto"
     """`auto` learns in bf16 where the hardware has it. All but `fp32` play in int8."""
+    allreduce: Literal["torch", "horovod"] = "torch"
+    """What sums several learners' gradients: `torch.distributed`, or Horovod."""
     threads: PositiveInt = 1
     """torch's CPU threads in each learner. One more takes up idle time on other cores."""
 

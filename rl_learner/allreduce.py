@@ -37,8 +37,9 @@ def masters_bytes(allreduce: Allreduce, data: bytes, device: torch.device) -> by
     size = int(allreduce.sum(torch.tensor([len(data)], device=device)))
     if not size:
         return b""
-    ours = torch.from_numpy(np.frombuffer(data.ljust(size, b"\0"), np.uint8).copy())
-    return allreduce.sum(ours.to(device)).cpu().numpy().tobytes()
+    # As int32, because Horovod adds no bytes.
+    ours = torch.from_numpy(np.frombuffer(data.ljust(size + -size % 4, b"\0"), "<i4").copy())
+    return allreduce.sum(ours.to(device)).cpu().numpy().tobytes()[:size]
 
 
 class Meeting(NamedTuple):
@@ -55,24 +56,29 @@ class Meeting(NamedTuple):
     """The longest wait for the others' part of a sum."""
 
 
+def gather(meeting: Meeting, word: str) -> tuple[dist.Store, list[str]]:
+    """Wait for all learners. Returns the store that they share, and each one's `word`."""
+    # The prefix keeps out a learner that is late for an earlier restart.
+    store = dist.PrefixStore(str(meeting.restart), _store(meeting))
+    store.set(f"word-{meeting.rank}", word)
+    return store, [store.get(f"word-{rank}").decode() for rank in range(meeting.learners)]
+
+
 class TorchAllreduce:
     """Through NCCL if each learner has its own GPU, or else gloo."""
 
     def __init__(self, meeting: Meeting, device: torch.device) -> None:
         self.rank = meeting.rank
-        interface = _interface_of(meeting.address)
+        interface = interface_of(meeting.address)
         os.environ.update(GLOO_SOCKET_IFNAME=interface, NCCL_SOCKET_IFNAME=f"={interface}")
         gpu = ""
         if device.type == "cuda":
             torch.cuda.set_device(device)
             gpu = str(torch.cuda.get_device_properties(device).uuid)
         try:
-            # The prefix keeps out a learner that is late for an earlier restart.
-            store = dist.PrefixStore(str(meeting.restart), _store(meeting))
-            store.set(f"gpu-{self.rank}", gpu)
-            gpus = {store.get(f"gpu-{rank}") for rank in range(meeting.learners)} - {b""}
+            store, gpus = gather(meeting, gpu)
             dist.init_process_group(
-                "nccl" if len(gpus) == meeting.learners else "gloo",
+                "nccl" if len(set(gpus) - {""}) == meeting.learners else "gloo",
                 store=store,
                 rank=self.rank,
                 world_size=meeting.learners,
@@ -89,7 +95,7 @@ class TorchAllreduce:
         return tensor
 
 
-def _interface_of(address: str) -> str:
+def interface_of(address: str) -> str:
     ip = ip_of(address)
     wanted = "127.0.0.1" if ip.startswith("127.") else ip
     for name, addresses in psutil.net_if_addrs().items():

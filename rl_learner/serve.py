@@ -10,7 +10,7 @@ import zmq
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, Ring
 from moba_core.config import Config, LearnerConfig
-from moba_core.errors import RunError
+from moba_core.errors import RunError, UserError
 from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
 from moba_core.transport.addresses import Addresses
@@ -33,7 +33,7 @@ def _device(config: LearnerConfig, addresses: Addresses, rank: int) -> torch.dev
 
 
 def _meet(
-    addresses: Addresses, rank: int, device: torch.device, restart: int, seconds: float
+    addresses: Addresses, rank: int, device: torch.device, restart: int, seconds: float, engine: str
 ) -> Allreduce:
     if len(addresses.seats) == 1:
         return Alone()
@@ -43,13 +43,20 @@ def _meet(
     if len(addresses.learning) > 1:
         place = addresses.learning[0].rendezvous
         meeting = meeting._replace(place=place, address=addresses.host.address)
+    if engine == "horovod":
+        try:
+            from rl_learner.horovod_allreduce import HorovodAllreduce
+        except Exception as error:  # also its own, if it was built for another torch
+            raise UserError(f"Horovod does not load ({error}); run make horovod") from error
+        return HorovodAllreduce(meeting)
     return TorchAllreduce(meeting, device)
 
 
-def trial(addresses: Addresses, rank: int, seconds: float) -> None:
+def trial(addresses: Addresses, rank: int, seconds: float, engine: str) -> None:
     """Meet the other learners as a run would, and add up something of a gradient's size."""
     device = _device(LearnerConfig(), addresses, rank)
-    total = _meet(addresses, rank, device, 0, seconds).sum(torch.ones(200_000, device=device))
+    allreduce = _meet(addresses, rank, device, 0, seconds, engine)
+    total = allreduce.sum(torch.ones(200_000, device=device))
     if (total != len(addresses.seats)).any():
         raise RunError("it gave a wrong sum")
 
@@ -70,7 +77,7 @@ def serve(
     source = ModelSource(learner, folder, addresses) if folder else None
     # They meet only now, so that nobody's time runs out while the master traces the network.
     seconds = ALLREDUCE_PATIENCE * config.run.patience_seconds
-    learner.allreduce = _meet(addresses, rank, device, restart, seconds)
+    learner.allreduce = _meet(addresses, rank, device, restart, seconds, config.learner.allreduce)
     resume(learner, folder, restart, report)
     pool = PoolReader(Ring(plan, buffer), config.pool)
     trainer = Trainer(learner, pool, source.publish if source else lambda _: None, report)

@@ -49,6 +49,7 @@ def check(
     file: File,
     name: OnlyHere = None,
     wait: Annotated[float, Option(min=2, help="With NAME, seconds to wait for the others.")] = 30,
+    horovod: Annotated[bool, Option("--horovod", help="Try its allreduce, not torch's.")] = False,
 ) -> None:
     """Say what would stop a launch: ports, keys, versions, GPUs or the allreduce."""
     from moba_app.cluster import ssh
@@ -56,8 +57,8 @@ def check(
     from moba_app.launch.cluster import load_cluster
 
     if name is None:
-        return _show(ssh.check(file))
-    problems = check_host(load_cluster(file), name, wait)
+        return _show(ssh.check(file, horovod))
+    problems = check_host(load_cluster(file), name, wait, "horovod" if horovod else "torch")
     print("\n".join(problems) or "ready")
     raise typer.Exit(bool(problems))
 
@@ -65,7 +66,9 @@ def check(
 @app.command()
 def node(
     file: File,
-    name: Annotated[str, Argument(help="This host's name in the file.")],
+    name: Annotated[
+        str | None, Argument(help="This host's name in the file; horovodrun needs none.")
+    ] = None,
     preset: TrainingPreset = None,
     config: ConfigFile = None,
     settings: Settings = None,
@@ -79,14 +82,17 @@ def node(
 ) -> None:
     """Run this host's roles. Only the head, the file's first host, reads the options."""
     from moba_app.launch.cluster import load_cluster
+    from moba_app.launch.horovod import host_of_this_rank
     from moba_app.launch.member import join
 
     cluster = load_cluster(file)
-    if (host := cluster.host(name)) == cluster.head:
+    host = cluster.host(name) if name else host_of_this_rank(cluster)
+    if host == cluster.head:
         changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
+        changes = changes if name else ["learner.allreduce=horovod", *changes]
         run_training(resolve(preset, config, changes, out, resume), out, resume, cluster)
     else:
-        join(cluster, name, file.with_name(f"{host.name}-node"), say)
+        join(cluster, host.name, file.with_name(f"{host.name}-node"), say)
 
 
 @app.command()

@@ -15,11 +15,13 @@ from moba_core.transport.sockets import Client, Server, obstacle
 TRIAL_PATIENCE = 4  # times the wait for other hosts, because it loads torch
 
 
-def check_host(cluster: Cluster, name: str, seconds: float = 30) -> list[str]:
+def check_host(
+    cluster: Cluster, name: str, seconds: float = 30, engine: str = "torch"
+) -> list[str]:
     """What would stop a launch, as this host sees it. It waits `seconds` for the others."""
     host = cluster.own(name)
     problems = _call_others(cluster, host, seconds)
-    return problems or _try_allreduce(cluster, host, seconds)
+    return problems or _try_allreduce(cluster, host, seconds, engine)
 
 
 def _endpoints(host: Host) -> list[str]:
@@ -69,14 +71,14 @@ def _call_others(cluster: Cluster, host: Host, seconds: float) -> list[str]:
     return sorted(problems)
 
 
-def _try_allreduce(cluster: Cluster, host: Host, seconds: float) -> list[str]:
+def _try_allreduce(cluster: Cluster, host: Host, seconds: float, engine: str) -> list[str]:
     with TemporaryDirectory(prefix="moba-", dir="/tmp") as scratch, ExitStack() as cleanup:
         folder = Path(scratch)
         addresses = Addresses(folder, host, cluster.learning, cluster.key)
         roles = []
         for rank, (seated, _) in enumerate(addresses.seats):
             if seated == host:
-                trial = ("rl_learner.serve:trial", (addresses, rank, seconds))
+                trial = ("rl_learner.serve:trial", (addresses, rank, seconds, engine))
                 roles.append(Role(f"learner-{rank}", folder / f"{rank}.log", folder, *trial))
                 cleanup.callback(roles[-1].kill)
         deadline = time.monotonic() + TRIAL_PATIENCE * seconds

@@ -11,6 +11,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from game_env.moba.game import training_games
 from moba_app.arena.entrants import find_entrant
+from moba_app.launch.horovod import require_engine
 from moba_app.launch.journal import DEFAULT_PARENT, save_config
 from moba_app.launch.machine import on_cluster
 from moba_app.launch.resuming import check_resumable
@@ -129,6 +130,7 @@ def _check(a: Allocation, config: Config) -> None:
     sized = on_cluster(config, a.nodes * a.node_learners, ai_servers)
     training_games(sized.changed("actor.games=1"))
     find_entrant(config.run.eval_against)
+    require_engine(config.learner.allreduce)
 
 
 def _sbatch(script: str, *options: str) -> str:

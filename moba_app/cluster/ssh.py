@@ -26,10 +26,10 @@ class Outcome(NamedTuple):
     text: str
 
 
-def check(file: str | Path) -> list[Outcome]:
+def check(file: str | Path, horovod: bool = False) -> list[Outcome]:
     """What would stop a launch, by host."""
     cluster = load_cluster(file)
-    return _on_hosts(Path(file), cluster, cluster.hosts, "check")
+    return _on_hosts(Path(file), cluster, cluster.hosts, "check", ["--horovod"] * horovod)
 
 
 def up(

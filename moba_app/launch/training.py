@@ -15,6 +15,7 @@ from moba_app.arena.entrants import find_entrant
 from moba_app.arena.match import play_match
 from moba_app.launch.cluster import Cluster
 from moba_app.launch.control import Job
+from moba_app.launch.horovod import require_engine
 from moba_app.launch.journal import Journal, claim_folder
 from moba_app.launch.machine import fitted, keep_freed_memory, on_cluster
 from moba_app.launch.pipeline import ControlPort, run_pipeline
@@ -50,6 +51,7 @@ def train(
     path = None if out is None else Path(out).expanduser()
     spec = training_games(config.changed("actor.games=1")).spec
     find_entrant(config.run.eval_against)
+    require_engine(config.learner.allreduce)
     started, cpu_before = time.monotonic(), _cpu_seconds()
     job = _job(config, spec, cluster)
     config = config if cluster else job.config  # a cluster's sizes must not be resumed on a laptop
