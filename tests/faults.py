@@ -2,7 +2,7 @@
 
 python -m tests.faults FOLDER [FAULTS [SEED]]
 
-It needs root, and Debian's nftables, vde-switch, vde-wirefilter and faketime.
+It needs root, and Debian's nftables, vde-switch and vde-wirefilter.
 """
 
 import os
@@ -21,6 +21,7 @@ from moba_app.launch.status import read_metrics, read_status
 from tests.command import MOBA, latest_pid, wait_until
 from tests.hosts import Hosts, run
 
+YEAR = 365 * 86_400
 SNAPSHOT_SAMPLES = 200_000
 SETTINGS = ("--samples", "1000M", "--set", f"run.snapshot_samples={SNAPSHOT_SAMPLES}")
 PLACES = {
@@ -32,11 +33,7 @@ PLACES = {
 
 
 def node_of(hosts, name):
-    return next(
-        each
-        for each in hosts.processes(name)
-        if "node" in each.cmdline() and each.name() != "faketime"
-    )
+    return next(each for each in hosts.processes(name) if "node" in each.cmdline())
 
 
 def up(hosts):
@@ -88,7 +85,12 @@ def delayed(hosts, rng):
     for tap, bridge in (("near", "slow"), ("far", "br0")):
         switch(f"tuntap add {tap} mode tap")
         switch(f"link set {tap} master {bridge} up")
-    start = partial(subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)
+    start = partial(
+        subprocess.Popen,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     hub = start([*hosts.inside("switch"), "vde_switch", "--hub", "--tap", "near", "--sock", wire])
     wait_until((wire / "ctl").exists)
     line = start([*hosts.inside("switch"), "wirefilter", "-v", f"{wire}:tap://far", "-d", "50"])
@@ -104,11 +106,15 @@ def delayed(hosts, rng):
 
 @contextmanager
 def wrong_clock(hosts, rng):
-    """The host comes back with its clock a year off, and keeps it."""
+    """The host comes back with Python's date and the kernel's monotonic clock a year off."""
     name = rng.choice(["second", "left", "right"])
     run(*hosts.inside(name), MOBA, "cluster", "down", hosts.file, name)
     file = hosts.folder / name / ".moba" / f"{name}-7400" / "cluster.toml"
-    clock = ["env", "DONT_FAKE_MONOTONIC=1", "faketime", "-f", rng.choice(["+1y", "-1y"])]
+    shift = rng.choice([-YEAR, YEAR])
+    (hosts.folder / "sitecustomize.py").write_text(
+        f"import time\ntime.time = lambda true=time.time: true() + {shift}\n"
+    )
+    clock = ["env", f"PYTHONPATH={hosts.folder}", "unshare", "--time", f"--monotonic={YEAR}"]
     command = [*hosts.inside(name), *clock, MOBA, "cluster", "node", file, name]
     subprocess.Popen(command, stderr=subprocess.DEVNULL)
     yield name, 0

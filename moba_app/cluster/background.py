@@ -1,7 +1,6 @@
 """This host's node, as a process that outlives the shell that started it."""
 
 import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import psutil
 
+from moba_app.cluster import MOBA
 from moba_app.launch.cluster import load_cluster
 from moba_app.launch.pipeline import STOP_SECONDS
 from moba_core.errors import RunError, UserError
@@ -23,7 +23,7 @@ def start(file: Path, name: str, options: Sequence[str]) -> str:
     if _find(host):
         return "already running"
     log = file.expanduser().absolute().with_name(f"{host.name}.log")
-    command = [sys.executable, "-m", "moba_app", "cluster", "node", str(file), name, *options]
+    command = [*MOBA, "cluster", "node", str(file), name, *options]
     with log.open("w") as out:
         node = psutil.Popen(
             command, stdin=subprocess.DEVNULL, stdout=out, stderr=out, start_new_session=True

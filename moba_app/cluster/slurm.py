@@ -3,7 +3,6 @@
 import itertools
 import shlex
 import subprocess
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +10,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 
 from game_env.moba.game import training_games
 from moba_app.arena.entrants import find_entrant
+from moba_app.cluster import MOBA
 from moba_app.launch.horovod import require_engine
 from moba_app.launch.journal import DEFAULT_PARENT, save_config
 from moba_app.launch.machine import on_cluster
@@ -98,7 +98,7 @@ def batch_script(allocation: Allocation, job: Path, run: Path) -> str:
         named["gres"] = f"gpu:{gpus}" if gpus else ""
         options += ["hetjob"] if index else []
         options += [*size, *(f"--{k}={v}" for k, v in named.items() if v), *a.sbatch]
-        task = [sys.executable, "-m", "moba_app", "cluster", "task", job, run]
+        task = [*MOBA, "cluster", "task", job, run]
         counts = [a.nodes + a.cpu_nodes, learners, ai_servers]
         steps.append(shlex.join(map(str, [size[-1], *task, *counts])))
     directives = [f"#SBATCH {shlex.quote(option)}" for option in options]

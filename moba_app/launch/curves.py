@@ -19,7 +19,7 @@ _PANELS = (
     ("Share of ratios", "train", ("clipped", "floored")),
     ("KL from the actor", "train", ("kl",)),
     ("Policy lag, in updates", "train", ("lag",)),
-    ("Per side and game", "games", ("reward/kill", "reward/death", "reward/last_hit")),
+    ("Per side and game", "games", ("reward/death", "reward/last_hit")),
 )
 
 

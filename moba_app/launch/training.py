@@ -1,18 +1,15 @@
 """A training run from start to end."""
 
 import os
-import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from game_env.moba.game import games_of, training_games
 from moba_app.arena.entrants import find_entrant
-from moba_app.arena.match import play_match
 from moba_app.launch.cluster import Cluster
 from moba_app.launch.control import Job
 from moba_app.launch.horovod import require_engine
@@ -21,16 +18,14 @@ from moba_app.launch.machine import fitted, keep_freed_memory, on_cluster
 from moba_app.launch.pipeline import ControlPort, run_pipeline
 from moba_app.launch.resuming import check_resumable
 from moba_app.launch.signals import interruption
-from moba_app.launch.status import Status, read_metrics, read_status
+from moba_app.launch.status import Status, read_metrics
+from moba_app.launch.watch import Watch
 from moba_core.config import Config
 from moba_core.errors import RunError, UserError
 from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
 from moba_core.toml_file import validate
 from moba_core.transport.addresses import Host
-
-EVAL_TIME_SHARE = 0.04  # snapshots go unscored rather than take more of a core than this
-MAX_EVAL_REST_SECONDS = 60.0  # the first score also pays for compiling the bots
 
 
 def train(
@@ -67,7 +62,12 @@ def train(
         folder = RunFolder(path) if path and resume else claim_folder(path)
         journal = cleanup.enter_context(closing(Journal(folder, config, spec)))
         interrupted = cleanup.enter_context(interruption())
-        watch = _Watch(config, folder, journal, on_progress, started, interrupted, should_stop)
+
+        def is_stopped() -> bool:
+            return interrupted.is_set() or should_stop()
+
+        watch = Watch(config.run, folder, journal, on_progress, started, is_stopped)
+        cleanup.callback(watch.close)
         restart = 0 if watch.status.restart is None else watch.status.restart + 1
         cpu_before -= next(
             (r["cpu_seconds"] for r in reversed(read_metrics(folder.path)) if r["kind"] == "end"), 0
@@ -95,7 +95,7 @@ def train(
             raise
         finally:
             ending["cpu_seconds"] = round(_cpu_seconds() - cpu_before, 2)
-            watch.report({"kind": "end", **ending})
+            watch.record({"kind": "end", **ending})
     return folder.path
 
 
@@ -110,56 +110,6 @@ def _job(config: Config, spec: GameSpec, cluster: Cluster | None) -> Job:
     ai_servers = sum(host.ai_servers for host in cluster.hosts)
     config = on_cluster(config, learners, ai_servers)
     return Job(config=config, spec=spec, learning=cluster.learning)
-
-
-class _Watch:
-    """Records what the roles report, and scores snapshots against the chosen opponent."""
-
-    def __init__(
-        self,
-        config: Config,
-        folder: RunFolder,
-        journal: Journal,
-        on_progress: Callable[[Path, Status], object],
-        started: float,
-        interrupted: threading.Event,
-        should_stop: Callable[[], bool],
-    ) -> None:
-        self._run, self._folder, self._journal = config.run, folder, journal
-        self._on_progress, self._started = on_progress, started
-        self._interrupted, self._caller_stops = interrupted, should_stop
-        self._unscored = 0
-        self._score_after = 0.0
-        self.status = read_status(folder.path)
-        self.status.notice, self._seconds_before = None, self.status.seconds
-
-    def should_stop(self) -> bool:
-        is_late = 0 < self._run.minutes * 60 <= time.monotonic() - self._started
-        return is_late or self._interrupted.is_set() or self._caller_stops()
-
-    def report(self, row: dict[str, Any]) -> None:
-        seconds = round(self._seconds_before + time.monotonic() - self._started, 3)
-        row = {"seconds": seconds, "samples": self.status.samples, **row}
-        self._journal.write(row)
-        self.status.note(row)
-        self._on_progress(self._folder.path, self.status)
-        if row["kind"] == "snapshot":
-            self._unscored = row["samples"]
-            if time.monotonic() >= self._score_after and not self.should_stop():
-                self.score_newest()
-
-    def score_newest(self) -> None:
-        run, samples, self._unscored = self._run, self._unscored, 0
-        if samples and run.eval_games:
-            began = time.process_time()
-            pair = find_entrant(self._folder.model(samples)), find_entrant(run.eval_against)
-            setup = pair[0].setup
-            assert setup is not None
-            score = play_match(pair, setup, run.eval_games, samples)
-            rest = min((time.process_time() - began) / EVAL_TIME_SHARE, MAX_EVAL_REST_SECONDS)
-            self._score_after = time.monotonic() + rest
-            row = {"kind": "eval", "samples": samples, "opponent": run.eval_against}
-            self.report(row | asdict(score))
 
 
 def _cpu_seconds() -> float:

@@ -61,5 +61,6 @@ class Vitals:
             status = process.status()
             before, self._cpu_seconds = self._cpu_seconds, sum(process.cpu_times()[:2])
             asleep = status not in _WORKING and self._cpu_seconds - before <= _IDLE_SHARE * elapsed
-            return status in _STOPPED or (asleep and not self._waits_for_peers)
+            may_sleep = self._waits_for_peers or not self._beats  # as on a slow network disk
+            return status in _STOPPED or (asleep and not may_sleep)
         return False
