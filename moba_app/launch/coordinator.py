@@ -60,6 +60,10 @@ class Coordinator:
 
     def hear(self, node: NodeState) -> None:
         name = node.host.name
+        if self.ended:
+            if node.leaving:
+                self.nodes.pop(name, None)
+            return
         if self.absent.pop(name, None) or name not in self.nodes:
             self._say(f"host {name} joined")
         self.nodes[name], self._silence[name] = node, 0.0

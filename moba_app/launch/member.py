@@ -66,6 +66,7 @@ class _Member:
         for elapsed in turns():
             if head := self._newest_orders():
                 if head.ended:
+                    self._pulse(leaving=True)
                     if head.failure:
                         raise head.failure.error()
                     self._say("the run has ended")

@@ -20,6 +20,7 @@ from moba_core.transport.sockets import Server
 from moba_core.transport.wire import WireError
 
 TURN_SECONDS = 0.1
+DISMISS_SECONDS = 5.0
 STOP_SECONDS = 120.0
 
 
@@ -28,7 +29,6 @@ class ControlPort:
 
     def __init__(self, endpoint: str, key: Key) -> None:
         self.key, self._server, self._software = key, Server(None, endpoint, key), software()
-        self._peers: dict[str, bytes] = {}
         self.close = self._server.close
 
     def answer(self, coordinator: Coordinator) -> None:
@@ -42,9 +42,11 @@ class ControlPort:
                 self._hear(peer, pulse, coordinator)
 
     def dismiss(self, coordinator: Coordinator) -> None:
-        for name, peer in self._peers.items():
-            if node := coordinator.nodes.get(name):
-                self._send(peer, coordinator.orders(node))
+        """Go on answering until each has left: a closing socket may lose its last message."""
+        deadline = time.monotonic() + DISMISS_SECONDS
+        while len(coordinator.nodes) > 1 and time.monotonic() < deadline:
+            self.answer(coordinator)
+            time.sleep(TURN_SECONDS)
 
     def _hear(self, peer: bytes, pulse: Pulse, coordinator: Coordinator) -> None:
         try:
@@ -55,7 +57,6 @@ class ControlPort:
         if refusal := coordinator.refusal(node):
             self._refuse(peer, refusal)
         else:
-            self._peers[node.host.name] = peer
             coordinator.hear(node)
             self._send(peer, coordinator.orders(node))
 
@@ -103,7 +104,7 @@ def run_pipeline(
             if waited > STOP_SECONDS:
                 raise RunError(f"the learners did not stop within {STOP_SECONDS:.0f} s")
             time.sleep(TURN_SECONDS)
-        if port:
-            port.dismiss(coordinator)
+    if port:
+        port.dismiss(coordinator)
     if coordinator.failure:
         raise coordinator.failure.error()

@@ -119,6 +119,7 @@ def test_four_hosts_train_through_losses_and_stop_with_a_checkpoint(tmp_path):
         assert hosts.cluster("down").returncode == 0
         wait_until(lambda: not any(map(hosts.processes, hosts.addresses)), 20)
 
+    assert "the run has ended" in (hosts.logs("left").parents[1] / "left.log").read_text()
     status, rows = read_status(folder), read_metrics(folder)
     assert status.state == "interrupted" and int(Path(status.model).stem) == status.samples
     assert not status.skipped_updates and any(row["kind"] == "resumed" for row in rows)
