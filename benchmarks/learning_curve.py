@@ -1,42 +1,32 @@
-"""Train the default hero with three seeds, and draw its strength against samples and minutes.
+"""Score runs' snapshots against the bots, and draw that against samples and minutes.
 
-python benchmarks/learning_curve.py RUNS OUT    writes OUT.csv and OUT.png
-
-It resumes: a run in RUNS is not trained again. Minutes need an otherwise idle machine.
+python benchmarks/learning_curve.py OUT RUN...    writes OUT.csv and OUT.png; a seed per run
 """
 
 import csv
 import sys
+from itertools import cycle
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 
 from moba_app.arena.match import evaluate
 from moba_app.launch.status import read_metrics, read_status
-from moba_app.launch.training import train
 from moba_core.config import load_config
 from moba_core.run_folder import RunFolder
 
-SAMPLES, SEEDS, GAMES = 40_000_000, (4, 5, 6), 200
-MILLIONS = (0, 2, 4, 6, 8, 12, 16, 20, 24, 28, 32, 36, 40)
+GAMES = 200
+PERCENTS = (0, 2, 4, 7, 10, 15, 20, 30, 40, 50, 60, 70, 80, 90, 100)
 COLOURS = {"bot:normal": "#0072b2", "bot:hard": "#d55e00"}
-MARKERS = dict(zip(SEEDS, "os^", strict=True))
 
 
-def trained(seed, run):
-    if not run.exists():
-        train(load_config(settings=[f"run.samples={SAMPLES}", f"run.seed={seed}"]), run)
-    if (state := read_status(run).state) != "finished":
-        sys.exit(f"{run} is {state}; remove it to train it again")
-    return run
-
-
-def rows_of(seed, run):
+def rows_of(run):
+    seed, total = load_config(file=RunFolder(run).config).run.seed, read_status(run).samples
     seconds = {r["samples"]: r["seconds"] for r in read_metrics(run) if r["kind"] == "snapshot"}
-    for millions in MILLIONS:
-        samples = min(seconds, key=lambda count: abs(count - millions * 1e6))
+    for percent in PERCENTS:
+        samples = min(seconds, key=lambda count: abs(count - total * percent / 100))
         for bot in COLOURS:
-            score = evaluate(RunFolder(run).model(samples), bot, GAMES, seed=millions)
+            score = evaluate(RunFolder(run).model(samples), bot, GAMES, seed=percent)
             low, high = score.interval
             figures = {"minutes": seconds[samples] / 60, "win_rate": score.win_rate}
             figures |= {"low": low, "high": high}
@@ -48,7 +38,7 @@ def draw(rows, path):
     figure, panels = plt.subplots(1, 2, figsize=(9, 3.6), sharey=True, layout="constrained")
     for axes, key, unit in zip(panels, ("samples", "minutes"), (1e6, 1), strict=True):
         for bot, colour in COLOURS.items():
-            for seed, marker in MARKERS.items():
+            for seed, marker in zip(sorted({row["seed"] for row in rows}), cycle("os^Dv")):
                 line = [row for row in rows if (row["seed"], row["opponent"]) == (seed, bot)]
                 x = [row[key] / unit for row in line]
                 rate, low, high = ([100 * r[k] for r in line] for k in ("win_rate", "low", "high"))
@@ -64,9 +54,8 @@ def draw(rows, path):
 
 
 if __name__ == "__main__":
-    folder, out = map(Path, sys.argv[1:])
-    runs = {seed: trained(seed, folder / f"seed-{seed}") for seed in SEEDS}
-    rows = [row for seed, run in runs.items() for row in rows_of(seed, run)]
+    out, *runs = map(Path, sys.argv[1:])
+    rows = [row for run in runs for row in rows_of(run)]
     with out.with_suffix(".csv").open("w", newline="") as file:
         table = csv.DictWriter(file, rows[0], lineterminator="\n")
         table.writeheader()
