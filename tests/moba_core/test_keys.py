@@ -38,7 +38,8 @@ def test_only_the_keys_holder_is_heard(endpoint):
     with closing(Server(None, endpoint, KEY)) as server, closing(Client(endpoint, KEY)) as client:
         for stranger in strangers:
             stranger.connect(endpoint)
-            stranger.send(encode(Fetch(hash=b"stranger")))
+            with suppress(zmq.Again):  # it may have been turned away already
+                stranger.send(encode(Fetch(hash=b"stranger")), zmq.NOBLOCK)
         assert server.receive(0.5) is None
         assert obstacle(endpoint, KEY, 10) is None and client.socket.poll(10_000, zmq.POLLOUT)
         assert "another key" in obstacle(endpoint, other, 10)
