@@ -1,6 +1,8 @@
 """Writing files so that a crash never leaves half of one, and a mistake loses nothing."""
 
+import itertools
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from moba_core.errors import UserError
@@ -28,6 +30,21 @@ def create_new(path: Path) -> bool:
     except FileExistsError:
         return False
     return True
+
+
+def numbered_folders(parent: Path) -> Iterator[Path]:
+    """`parent/001`, `parent/002` and so on, whether or not they exist."""
+    return (parent / f"{number:03d}" for number in itertools.count(1))
+
+
+def new_numbered_folder(parent: Path) -> Path:
+    """The first of those that does not exist. It is not made."""
+    return next(path for path in numbered_folders(parent) if not path.exists())
+
+
+def is_vacant(folder: Path) -> bool:
+    """Whether it is missing or empty."""
+    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
 
 
 def check_writable(folder: Path) -> None:

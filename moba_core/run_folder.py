@@ -1,10 +1,10 @@
 """Where things lie in a run's folder."""
 
-import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
 from moba_core.errors import UserError
+from moba_core.files import new_numbered_folder
 
 FORMAT_VERSION = 1
 
@@ -47,8 +47,7 @@ class RunFolder:
         return self.path / "checkpoints" / f"{samples:013d}.pt"
 
     def new_ladder(self) -> Path:
-        numbered = (self.path / "ladders" / f"{number:03d}" for number in itertools.count(1))
-        return next(path for path in numbered if not path.exists())
+        return new_numbered_folder(self.path / "ladders")
 
     def models(self) -> list[Path]:
         """Oldest first."""

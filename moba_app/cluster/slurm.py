@@ -1,6 +1,5 @@
 """Writing and submitting a Slurm batch job. Its nodes must share the run's file system."""
 
-import itertools
 import shlex
 import subprocess
 from pathlib import Path
@@ -8,16 +7,14 @@ from typing import Annotated
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from game_env.moba.game import training_games
-from moba_app.arena.entrants import find_entrant
 from moba_app.cluster import MOBA
-from moba_app.launch.horovod import require_engine
 from moba_app.launch.journal import DEFAULT_PARENT, save_config
 from moba_app.launch.machine import on_cluster
 from moba_app.launch.resuming import check_resumable
+from moba_app.launch.training import checked_spec
 from moba_core.config import Config
 from moba_core.errors import UserError
-from moba_core.files import check_writable
+from moba_core.files import check_writable, is_vacant, new_numbered_folder, numbered_folders
 from moba_core.run_folder import RunFolder
 from moba_core.toml_file import Table
 from moba_core.transport.keys import Key
@@ -65,8 +62,7 @@ def submit(
     _check(allocation, config)
     if resume:
         check_resumable(run, config)
-    numbered = (_jobs_of(run) / f"{number:03d}" for number in itertools.count(1))
-    job = next(path for path in numbered if not path.exists())
+    job = new_numbered_folder(_jobs_of(run))
     script = batch_script(allocation, job, run)
     if dry_run:
         return script
@@ -113,11 +109,10 @@ def _jobs_of(run: Path) -> Path:
 
 def _run_folder(out: str | Path | None, resume: bool) -> Path:
     if out is None:
-        numbered = (DEFAULT_PARENT / f"{number:03d}" for number in itertools.count(1))
+        numbered = numbered_folders(DEFAULT_PARENT)
         out = next(path for path in numbered if not (path.exists() or _jobs_of(path).exists()))
     run = Path(out).expanduser().resolve()
-    is_free = not run.exists() or (run.is_dir() and not any(run.iterdir()))
-    if not resume and (not is_free or _jobs_of(run).exists()):
+    if not resume and (not is_vacant(run) or _jobs_of(run).exists()):
         raise UserError(f"{out} is already in use; add --resume, or choose a new folder with --out")
     return run
 
@@ -127,10 +122,7 @@ def _check(a: Allocation, config: Config) -> None:
     ai_servers = a.nodes * a.ai_servers + a.cpu_nodes * a.cpu_ai_servers
     if not ai_servers:
         raise UserError("the job has no AI server; raise --ai-servers or --cpu-nodes")
-    sized = on_cluster(config, a.nodes * a.node_learners, ai_servers)
-    training_games(sized.changed("actor.games=1"))
-    find_entrant(config.run.eval_against)
-    require_engine(config.learner.allreduce)
+    checked_spec(on_cluster(config, a.nodes * a.node_learners, ai_servers))
 
 
 def _sbatch(script: str, *options: str) -> str:

@@ -1,7 +1,6 @@
 """Writing a run's folder: its description, its metrics and their TensorBoard events."""
 
 import fcntl
-import itertools
 import json
 import os
 import platform
@@ -19,7 +18,7 @@ from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
 from moba_core.config import Config
 from moba_core.errors import UserError
-from moba_core.files import create_new, write_atomically
+from moba_core.files import create_new, is_vacant, numbered_folders, write_atomically
 from moba_core.run_folder import FORMAT_VERSION, RunFolder
 from moba_core.spec import GameSpec
 
@@ -30,10 +29,9 @@ _NEW_SESSION = SessionLog(status=SessionLog.START)
 
 def claim_folder(out: Path | None) -> RunFolder:
     """A new or empty folder that no other run can also claim. The default is `runs/NNN`."""
-    numbered = (DEFAULT_PARENT / f"{number:03d}" for number in itertools.count(1))
-    for path in [out.expanduser()] if out else numbered:
+    for path in [out.expanduser()] if out else numbered_folders(DEFAULT_PARENT):
         try:
-            if not path.exists() or (out and path.is_dir() and not any(path.iterdir())):
+            if is_vacant(path) if out else not path.exists():
                 path.mkdir(parents=True, exist_ok=True)
                 if create_new(RunFolder(path).metrics):
                     return RunFolder(path)

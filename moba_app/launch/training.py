@@ -44,9 +44,7 @@ def train(
     needs the `if __name__ == "__main__":` guard, because roles are spawned.
     """
     path = None if out is None else Path(out).expanduser()
-    spec = training_games(config.changed("actor.games=1")).spec
-    find_entrant(config.run.eval_against)
-    require_engine(config.learner.allreduce)
+    spec = checked_spec(config)
     started, cpu_before = time.monotonic(), _cpu_seconds()
     job = _job(config, spec, cluster)
     config = config if cluster else job.config  # a cluster's sizes must not be resumed on a laptop
@@ -97,6 +95,14 @@ def train(
             ending["cpu_seconds"] = round(_cpu_seconds() - cpu_before, 2)
             watch.record({"kind": "end", **ending})
     return folder.path
+
+
+def checked_spec(config: Config) -> GameSpec:
+    """The game's spec, once the named files, reward, opponent and engine have been found."""
+    spec = training_games(config.changed("actor.games=1")).spec
+    find_entrant(config.run.eval_against)
+    require_engine(config.learner.allreduce)
+    return spec
 
 
 def _job(config: Config, spec: GameSpec, cluster: Cluster | None) -> Job:
