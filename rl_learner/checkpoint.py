@@ -25,7 +25,7 @@ def checkpoint_bytes(learner: Learner) -> bytes:
             "format_version": FORMAT_VERSION,
             "spec": learner.spec.model_dump_json(),
             "network": learner.network.state_dict(),
-            "optimisers": [optimiser.state_dict() for optimiser in learner.optimisers],
+            "optimiser": learner.optimiser.state,
             "version": tuple(learner.version),
             "samples": learner.samples,
             "skipped": learner.skipped,
@@ -46,8 +46,7 @@ def restore(learner: Learner, checkpoint: bytes) -> None:
         learner.network.load_state_dict(saved["network"])
     except RuntimeError as error:
         raise UserError(f"the checkpoint is of another network: {error}") from None
-    for optimiser, state in zip(learner.optimisers, saved["optimisers"], strict=True):
-        optimiser.load_state_dict(state)
+    learner.optimiser.state = saved["optimiser"]
     learner.version = Version(*saved["version"])
     learner.samples, learner.skipped = saved["samples"], saved["skipped"]
 

@@ -14,7 +14,7 @@ from rl_learner.losses import generalised_advantage
 from rl_learner.losses.ppo import policy_loss
 from rl_learner.network.factory import make_network
 from rl_learner.network.policy import boltzmann, legal_choices
-from rl_learner.optimiser import make_optimisers
+from rl_learner.optimiser import Optimiser
 
 MIN_DEVIATION = 0.1  # there is none at all in a batch where nobody acts
 _CPU = torch.device("cpu")
@@ -40,7 +40,7 @@ class Learner:
             torch.manual_seed(config.run.seed)
             self.network = make_network(spec, config.network).to(device)
         self.parameters = [p for p in self.network.parameters() if p.requires_grad]
-        self.optimisers = make_optimisers(self.network, config.learner)
+        self.optimiser = Optimiser(self.network, config.learner)
         self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
         self.version = Version(0, 0)
         self.samples = 0
@@ -84,9 +84,7 @@ class Learner:
         gradient.mul_(min(self.config.learner.max_gradient_norm / max(norm, 1e-12), 1))
         for parameter, part in zip(self.parameters, parts, strict=False):
             parameter.grad = part.view_as(parameter)
-        for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = self.learning_rate
-            optimiser.step()
+        self.optimiser.step(self.learning_rate)
         self.version = self.version._replace(update=self.version.update + 1)
         self.samples += int(totals["samples"][0])
         return {"gradient_norm": norm, **self._averages(totals)}

@@ -1,47 +1,62 @@
-"""Adam, alone as in the paper, or with Muon (Jordan et al., 2024) on the hidden matrices."""
+"""Adam, alone as in the paper, or with Muon (Jordan et al., 2024) on the hidden matrices.
 
-from collections.abc import Iterable
+It is no `torch.optim.Optimizer`, because making one loads torch's compiler, which takes 160 MB.
+torch's own Muon always multiplies in bf16, which is many times slower on a CPU without it.
+"""
+
 from functools import reduce
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.optim.adam import adam
 
 from moba_core.config import LearnerConfig
-from rl_learner.network import Policy
 from rl_learner.second_thread import second_thread
 
 _OUTPUT_LAYERS = ("labels.", "value.")
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-6, "weight_decay": 0.0}
+_ADAM |= {"amsgrad": False, "maximize": False}
+_MUON_MOMENTUM = 0.9
 # An idle unit's momentum would sink into subnormal numbers, which many CPUs multiply very slowly.
 _NEGLIGIBLE = 1e-15
 
 
-class Muon(torch.optim.Optimizer):
-    """Momentum, orthogonalised, and scaled so that Adam's learning rate suits it.
-
-    torch's own always multiplies in bf16, which is many times slower on a CPU without it.
-    """
-
-    MOMENTUM = 0.9
-
-    def __init__(self, matrices: Iterable[Tensor], decay: float) -> None:
-        super().__init__(matrices, {"lr": 0.0})
-        self._decay = decay
+class Optimiser:
+    def __init__(self, network: nn.Module, config: LearnerConfig) -> None:
+        self._weights, self._decay = dict(network.named_parameters()), config.muon_weight_decay
+        self.state: dict[str, dict[str, Tensor]] = {}
+        """By weight: its running `average`, and for Adam also `square` and `step`."""
+        for name, weight in self._weights.items():
+            self.state[name] = {"average": torch.zeros_like(weight)}
+            if config.optimiser == "adam" or weight.ndim != 2 or name.startswith(_OUTPUT_LAYERS):
+                step = torch.zeros((), device=weight.device)
+                self.state[name] |= {"square": torch.zeros_like(weight), "step": step}
 
     @torch.no_grad()
-    def step(self, closure: Any = None) -> Any:
-        (group,) = self.param_groups
-        matrices = [matrix for matrix in group["params"] if matrix.grad is not None]  # not frozen
-        for matrix in matrices:
-            average = self.state[matrix].setdefault("average", torch.zeros_like(matrix))
-            average.copy_(average.lerp_(matrix.grad, 1 - self.MOMENTUM).hardshrink(_NEGLIGIBLE))
-        half = second_thread().submit(self._move, matrices[::2], group["lr"])
-        self._move(matrices[1::2], group["lr"])
+    def step(self, rate: float) -> None:
+        names = [name for name, weight in self._weights.items() if weight.grad is not None]
+        matrices = [name for name in names if "square" not in self.state[name]]
+        half = second_thread().submit(self._muon, matrices[::2], rate)
+        self._adam([name for name in names if name not in matrices], rate)
+        self._muon(matrices[1::2], rate)
         half.result()
 
-    def _move(self, matrices: list[Any], rate: float) -> None:
-        for matrix in matrices:
-            nesterov = matrix.grad.lerp(self.state[matrix]["average"], self.MOMENTUM)
+    def _adam(self, names: list[str], rate: float) -> None:
+        weights: list[Any] = [self._weights[name] for name in names]
+        averages, squares, steps = (
+            [self.state[name][key] for name in names] for key in ("average", "square", "step")
+        )
+        gradients = [weight.grad for weight in weights]
+        adam(weights, gradients, averages, squares, [], steps, fused=True, lr=rate, **_ADAM)
+
+    def _muon(self, names: list[str], rate: float) -> None:
+        """Momentum, orthogonalised, and scaled so that Adam's learning rate suits it."""
+        for name in names:
+            matrix: Any = self._weights[name]
+            average = self.state[name]["average"]
+            average.copy_(average.lerp_(matrix.grad, 1 - _MUON_MOMENTUM).hardshrink(_NEGLIGIBLE))
+            nesterov = matrix.grad.lerp(average, _MUON_MOMENTUM)
             matrix.mul_(1 - rate * self._decay)
             matrix.sub_(orthogonalised(nesterov), alpha=rate * 0.2 * max(matrix.shape) ** 0.5)
 
@@ -63,13 +78,3 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     return x.T @ whitener if tall else whitener @ x
 
 
-def make_optimisers(network: Policy, config: LearnerConfig) -> list[torch.optim.Optimizer]:
-    named = network.named_parameters()
-    matrices = [p for name, p in named if p.ndim == 2 and not name.startswith(_OUTPUT_LAYERS)]
-    if config.optimiser == "adam" or not matrices:
-        return [torch.optim.Adam(network.parameters(), eps=1e-6, fused=True)]
-    rest = [p for p in network.parameters() if not any(p is matrix for matrix in matrices)]
-    return [
-        torch.optim.Adam([{"params": rest}], eps=1e-6, fused=True),
-        Muon(matrices, config.muon_weight_decay),
-    ]

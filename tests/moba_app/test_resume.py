@@ -37,10 +37,8 @@ def test_weights_optimisers_and_counters_come_back_whole(run):
     before, seconds = torch.load(run.checkpoints()[-1]), read_status(run.path).seconds
     status = resume(run)  # there is nothing left to train, so it saves what it has loaded
     after = torch.load(run.checkpoints()[-1])
-    for part in ("network", "samples", "skipped"):
+    for part in ("network", "optimiser", "samples", "skipped"):
         torch.testing.assert_close(after[part], before[part], rtol=0, atol=0)
-    for ours, theirs in zip(after["optimisers"], before["optimisers"], strict=True):
-        torch.testing.assert_close(ours["state"], theirs["state"], rtol=0, atol=0)
     assert after["version"] == (1, before["version"][1]) and status.seconds > seconds
 
 

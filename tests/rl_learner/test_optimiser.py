@@ -1,7 +1,10 @@
+import copy
+
 import pytest
 import torch
 
-from rl_learner.optimiser import Muon, orthogonalised
+from moba_core.config import LearnerConfig
+from rl_learner.optimiser import Optimiser, orthogonalised
 
 
 @pytest.mark.parametrize("rank", [1, 5, 128])
@@ -21,13 +24,26 @@ def test_a_zero_gradient_moves_nothing():
 
 
 def test_every_matrix_moves_and_an_idle_row_leaves_no_subnormal_momentum():
-    matrices = [torch.zeros(3, 4) for _ in range(3)]
-    muon = Muon(matrices, decay=0)
-    muon.param_groups[0]["lr"] = 0.01
+    matrices = torch.nn.ParameterList(torch.zeros(3, 4) for _ in range(3))
+    muon = Optimiser(matrices, LearnerConfig(muon_weight_decay=0))
     for step in range(1000):
         for matrix in matrices:
             matrix.grad = torch.eye(3, 4) * torch.tensor([[1], [1], [step == 0]])
-        muon.step()
-    for matrix in matrices:
+        muon.step(0.01)
+    for name, matrix in matrices.named_parameters():
         assert matrix[0, 0] < -1
-        assert not muon.state[matrix]["average"][2].any()
+        assert not muon.state[name]["average"][2].any()
+
+
+def test_adam_is_torchs(device):
+    torch.manual_seed(0)
+    ours = torch.nn.Linear(5, 3).to(device)
+    theirs = copy.deepcopy(ours)
+    optimiser = Optimiser(ours, LearnerConfig(optimiser="adam"))
+    reference = torch.optim.Adam(theirs.parameters(), lr=0.01, eps=1e-6)
+    for _ in range(20):
+        for a, b in zip(ours.parameters(), theirs.parameters(), strict=True):
+            a.grad = b.grad = torch.randn_like(a)
+        optimiser.step(0.01)
+        reference.step()
+    torch.testing.assert_close(ours.state_dict(), theirs.state_dict())
