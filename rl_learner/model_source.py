@@ -1,8 +1,10 @@
 """The master learner's thread that exports, saves and serves models, so that it never waits."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty, SimpleQueue
 
+from moba_core.errors import RunError
 from moba_core.run_folder import RunFolder
 from moba_core.transport.addresses import Addresses
 from moba_core.transport.heartbeat import Reporter
@@ -25,10 +27,16 @@ class ModelSource:
 
     def start(self, samples: int) -> None:
         self._publisher.recall(samples)
+        self._turned_at = time.monotonic()
         self.work = ThreadPoolExecutor(1).submit(self._serve)
 
     def publish(self, release: Release) -> None:
         self._releases.put(release)
+
+    def check(self, seconds: float) -> None:
+        """The learner's heartbeat would go on while this thread hangs, as on a lost disk."""
+        if time.monotonic() > self._turned_at + seconds:
+            raise RunError(f"saving or publishing a model has taken more than {seconds:.0f} s")
 
     def finish(self) -> None:
         """`work` ends once every snapshot is on disk."""
@@ -36,6 +44,7 @@ class ModelSource:
 
     def _serve(self) -> None:
         while True:
+            self._turned_at = time.monotonic()
             try:
                 release = self._releases.get_nowait()
             except Empty:

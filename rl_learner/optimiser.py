@@ -76,5 +76,3 @@ def orthogonalised(matrix: Tensor) -> Tensor:
         steps[-1].diagonal().add_(3.4445)
     whitener = reduce(torch.mm, steps)
     return x.T @ whitener if tall else whitener @ x
-
-

@@ -96,6 +96,8 @@ def serve(
     try:
         while not (source and source.work.done()):  # as on a full disk
             began = time.monotonic()
+            if source:
+                source.check(seconds)
             progress = trainer.step(isinstance(heart.beat(), Stop))
             if progress == Progress.DONE:
                 break
@@ -106,6 +108,7 @@ def serve(
         if source:
             source.finish()
             while wait([source.work], BEAT_SECONDS).not_done:
+                source.check(seconds)
                 heart.beat()
             source.work.result()
     zmq.Context.instance().destroy()  # delivers the last reports
