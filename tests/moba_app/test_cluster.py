@@ -1,20 +1,26 @@
 """The cluster file, and real runs on hosts made of network namespaces."""
 
 import os
+import re
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from game_env.moba.setup import DATA
 from moba_app.arena.match import evaluate
+from moba_app.cluster import check as check_module
+from moba_app.cluster.check import check_host
 from moba_app.launch.cluster import init_cluster, load_cluster
 from moba_app.launch.machine import on_cluster
 from moba_app.launch.status import read_metrics, read_status
 from moba_core.config import Config
 from moba_core.errors import UserError
 from moba_core.transport.keys import Key
+from moba_core.transport.sockets import Server
 from tests.command import ENDLESS, MOBA, latest_pid, wait_until
 from tests.hosts import Hosts, needs_namespaces, run
 
@@ -55,6 +61,23 @@ def test_a_mistake_in_the_file_is_named(tmp_path, old, new, cause):
 def test_many_ai_servers_share_the_games_that_staleness_allows():
     games = [on_cluster(Config(), 1, servers).actor.games for servers in (1, 4, 8, 64)]
     assert games == [512, 512, 256, 32]
+
+
+def test_a_check_names_another_version_and_a_missing_gpu(tmp_path, monkeypatch):
+    file, _ = init_cluster(tmp_path / "c.toml")
+    text = file.read_text().replace("7400", "27400").replace("7500", "27500")
+    file.write_text(text.replace("learners = 1", "learners = 1\ngpus = [63]"))
+
+    Server(None, "tcp://127.0.0.1:27399", Key.new()).close()  # or both start the allow-list
+
+    def check():
+        with ThreadPoolExecutor() as pool:
+            return list(pool.map(partial(check_host, load_cluster(file)), ("head", "player")))
+
+    (problem,), others = check()
+    assert "GPU" in problem and not others
+    monkeypatch.setattr(check_module, "software", iter(("moba 1", "moba 2")).__next__)
+    assert all(re.search(r"runs moba ., and this host moba .", each) for (each,) in check())
 
 
 @needs_namespaces
