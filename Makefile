@@ -3,11 +3,14 @@ PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: train test lint proto reference install horovod
+.PHONY: train play test lint proto reference install horovod
 
 # Options pass through: make train ARGS="--seed 3 --minutes 5"
 train: $(INSTALLED)
 	$(BIN)/moba train $(ARGS)
+
+play: $(INSTALLED)
+	$(BIN)/moba play $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)

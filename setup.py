@@ -22,12 +22,15 @@ setup(
     python_requires=">=3.14",
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
+        "ai_server": ["trained/*.onnx"],
         "game_env.moba": ["data/*.toml", "data/heroes/*.toml", "bots/*.toml"],
         "moba_app.launch": ["cluster.toml"],
+        "moba_app.web": ["page/*.*", "page/*/*.js"],
         "moba_core": ["presets/*.toml"],
         "moba_core.transport": ["*.pyi"],
     },
     install_requires=[
+        "aiohttp>=3.14,<4",
         "gymnasium>=1.4,<2",
         "joblib>=1.6,<2",
         "lz4>=4.4.5,<5",
@@ -56,10 +59,12 @@ setup(
             "hypothesis",
             "import-linter",
             "mypy",
+            "playwright",
             "pytest",
             "pytest-xdist",
             "ruff",
             "sb3-contrib",
+            "setuptools>=77",
             "types-protobuf",
         ]
     },

@@ -14,7 +14,7 @@ from moba_core.spec import GameSpec
 class ModelPlayer:
     """See `game_env.players.Player`."""
 
-    def __init__(self, model: Model, seeds: np.ndarray, temperature: float = 1.0) -> None:
+    def __init__(self, model: Model, seeds: np.ndarray, temperature: float) -> None:
         self._model, self._temperature = model, temperature
         self._rng = np.random.default_rng(seeds)
         self.state = model.initial_state(len(seeds))
@@ -32,7 +32,10 @@ class ModelPlayer:
 class Agent:
     """Call it on one observation or a batch, to get actions. It remembers until `reset`."""
 
-    def __init__(self, model: Model, temperature: float = 1.0, seed: int | None = None) -> None:
+    def __init__(
+        self, model: Model, temperature: float | None = None, seed: int | None = None
+    ) -> None:
+        temperature = model.temperature if temperature is None else temperature
         if not temperature > 0:
             raise UserError("the temperature must be above 0; 0.01 is nearly greedy")
         self.model, self._temperature = model, temperature
@@ -69,6 +72,8 @@ class Agent:
         return ModelPlayer(self.model, seeds, self._temperature)
 
 
-def load_agent(path: str | Path, temperature: float = 1.0, seed: int | None = None) -> Agent:
-    """From an `.onnx` file, or the newest model in a run's folder."""
+def load_agent(
+    path: str | Path, temperature: float | None = None, seed: int | None = None
+) -> Agent:
+    """From an `.onnx` file, the newest model in a run's folder, or a name like `trained:master`."""
     return Agent(Model.load(path), temperature, seed)

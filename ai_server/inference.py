@@ -13,6 +13,8 @@ from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
 
 MAX_MODEL_BYTES = 1 << 29
+TRAINED = {"trained:novice": 1.0, "trained:skilled": 1.0, "trained:master": 1.0}
+"""The shipped models, and the temperature that each plays at."""
 
 _UNREADABLE = tuple(
     getattr(runtime_errors, name)
@@ -31,7 +33,9 @@ class Decision(NamedTuple):
 class Model:
     """One immutable set of weights, on one CPU thread."""
 
-    def __init__(self, onnx: bytes, source: str = "model") -> None:
+    def __init__(self, onnx: bytes, source: str = "model", temperature: float = 1.0) -> None:
+        self.temperature = temperature
+        """What it plays matches at. Training has its own."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The exporter has simplified the graph already, and a session lives for few steps.
@@ -45,19 +49,21 @@ class Model:
         self.info = ModelInfo.from_metadata(metadata, source)
         self._onnx, self._source = onnx, source
 
-    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+    def __reduce__(self) -> tuple[type, tuple[bytes, str, float]]:
         """A session cannot be copied, and vector environments copy their opponent."""
-        return Model, (self._onnx,)
+        return Model, (self._onnx, self._source, self.temperature)
 
     @classmethod
     def load(cls, path: str | Path) -> Model:
-        """From an `.onnx` file, or the newest in a run's folder."""
+        """From an `.onnx` file, the newest in a run's folder, or one of `TRAINED`."""
+        if (name := str(path).strip().lower()) in TRAINED:
+            path = Path(__file__).parent / f"{name.replace(':', '/')}.onnx"
         path = Path(path).expanduser()
         path = RunFolder(path).newest_model() if path.is_dir() else path
         try:
             if path.stat().st_size > MAX_MODEL_BYTES:
                 raise UserError(f"{path}: larger than the limit of 512 MiB")
-            return cls(path.read_bytes(), str(path))
+            return cls(path.read_bytes(), str(path), TRAINED.get(name, 1.0))
         except OSError as error:
             raise UserError(f"{path}: {error.strerror}") from None
 
@@ -76,11 +82,17 @@ class Model:
         self, frames: np.ndarray, state: np.ndarray, temperature: float, rng: np.random.Generator
     ) -> Decision:
         """Draw each head from the masked Boltzmann distribution, for frames [batch]."""
-        spec = self.info.spec
+        noise = rng.random((len(frames), self.info.spec.choices), np.float32)
+        return self.run(frames, state, temperature, noise)
+
+    def run(
+        self, frames: np.ndarray, state: np.ndarray, temperature: float, noise: np.ndarray
+    ) -> Decision:
+        """`noise` [batch, choice] is in [0, 1]. The higher it is, the likelier that choice."""
         inputs = {
-            **frame_inputs(spec, frames),
+            **frame_inputs(self.info.spec, frames),
             "state": state,
             "temperature": np.full(len(frames), temperature, np.float32),
-            "noise": rng.random((len(frames), spec.choices), np.float32),
+            "noise": noise,
         }
         return Decision(*self._session.run(None, inputs))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ai_server.agent import ModelPlayer
-from ai_server.inference import Model
+from ai_server.inference import TRAINED, Model
 from game_env.moba.bots.bot import SCRIPTED, Seat, scripted_seat
 from game_env.moba.schema import Hero, Map
 from game_env.moba.setup import Names, Setup, load_heroes, load_map
@@ -21,24 +21,29 @@ class Entrant:
     setup: Setup | None = None
     """What a model was trained with."""
     delay: int = GameConfig().reaction_delay
+    model: Model | None = None
 
 
 def find_entrant(name: str | Path) -> Entrant:
-    """`random`, `bot:easy`, `bot:normal`, `bot:hard`, a run folder or an `.onnx` file."""
-    if isinstance(name, str) and (seat := scripted_seat(name)):
-        return Entrant(name.strip().lower(), seat)
-    if not (str(name) and Path(name).expanduser().exists()):
+    """`random`, `bot:LEVEL`, `trained:STRENGTH`, a run folder or an `.onnx` file."""
+    word = name.strip().lower() if isinstance(name, str) else ""
+    if seat := scripted_seat(word):
+        return Entrant(word, seat)
+    if word in TRAINED:
+        name = word
+    elif not (str(name) and Path(name).expanduser().exists()):
         raise UserError(
-            f"no player {str(name)!r}: give {', '.join(SCRIPTED)}, "
+            f"no player {str(name)!r}: give {', '.join([*SCRIPTED, *TRAINED])}, "
             "or the path of a run folder or an .onnx file"
         )
     model = Model.load(name)
     model.require(SPEC)
     return Entrant(
         str(name),
-        lambda _rules, _heroes, seeds: ModelPlayer(model, seeds),
+        lambda _rules, _heroes, seeds: ModelPlayer(model, seeds, model.temperature),
         Setup.from_json(model.info.spec.setup, str(name)),
         model.info.reaction_delay,
+        model,
     )
 
 

@@ -106,6 +106,5 @@ def _play(
         elif ended := int(games.finished[playing].sum()):
             on_finished(ended)
     if recorder:
-        names = np.array([entrant.name for entrant in pair])[seats]
-        recorder.save(games, seeds, np.stack(history, axis=1), names, on_finished)
+        recorder.save(games, seeds, np.stack(history, axis=1), pair, seats, on_finished)
     return results_of(games)[every[:, None], seats]

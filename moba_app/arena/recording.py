@@ -1,7 +1,7 @@
 """From a seed and actions to scenes: both to make a replay and to verify one."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,10 @@ import numpy as np
 from game_env.moba.game import MobaGames
 from game_env.moba.setup import Setup
 from game_env.moba.state import RULES_VERSION, TICKS_PER_DECISION
+from game_env.moba.view.cards import card_of
 from game_env.moba.view.scene import SCENE, scenes_of, stage_of
+from moba_app.arena.entrants import Entrant
+from moba_app.arena.minds import MIND, MindReader
 from moba_app.arena.replay import About, Replay, Winner
 from moba_core.errors import RunError, UserError
 from moba_core.files import check_writable, create_new
@@ -24,7 +27,7 @@ class Recorder:
 
     def __init__(self, folder: Path) -> None:
         check_writable(folder)
-        folder.mkdir(parents=True, exist_ok=True)
+        self._folder = folder
         self._paths = (folder / f"{number:04d}.replay" for number in itertools.count(1))
 
     def save(
@@ -32,37 +35,52 @@ class Recorder:
         games: MobaGames,
         seeds: np.ndarray,
         actions: np.ndarray,
-        players: np.ndarray,
+        pair: Sequence[Entrant],
+        seats: np.ndarray,
         on_saved: Callable[[int], object],
     ) -> None:
-        """Of finished games, with `actions` [game, decision, side, head]."""
-        setup, lengths = games.setup, -(-games.state["tick"] // TICKS_PER_DECISION)
-        names = np.array([hero.name for hero in setup.roster])
-        abouts = [
-            About(
-                rules_version=RULES_VERSION,
-                players=players[g].tolist(),
-                heroes=names[games.heroes[g]].tolist(),
-                winner=_WINNERS[games.outcomes[g, 0]],
-                stage=stage_of(setup),
-                seed=int(seeds[g]),
-                setup=games.spec.setup,
-                hero_numbers=games.heroes[g].tolist(),
-                delays=games.delays[g].tolist(),
-            )
-            for g in range(len(seeds))
-        ]
+        """Of finished games, with `actions` [game, decision, side, head].
+
+        `seats` [game, side] says which of the pair sat there.
+        """
+        lengths = -(-games.state["tick"] // TICKS_PER_DECISION)
         at_once = max(SCENES_AT_ONCE // actions.shape[1], 1)
         for group in map(list, itertools.batched(range(len(seeds)), at_once, strict=False)):
+            abouts = [describe(games, g, seeds[g], [pair[s].name for s in seats[g]]) for g in group]
+            readers = [
+                MindReader(entrant.model, *np.nonzero(seats[group] == number))
+                for number, entrant in enumerate(pair)
+                if entrant.model
+            ]
             moves = actions[group, : lengths[group].max()]
-            scenes, _ = _simulate(setup, [abouts[g] for g in group], moves)
-            for row, g in enumerate(group):
-                replay = Replay(abouts[g], actions[g, : lengths[g]], scenes[row, : lengths[g] + 1])
-                replay.save(self._claim())
+            scenes, minds, _ = _simulate(games.setup, abouts, moves, readers)
+            for row, end in enumerate(lengths[group]):
+                parts = moves[row, :end], scenes[row, : end + 1], minds[row, :end]
+                Replay(abouts[row], *parts).save(self.claim())
                 on_saved(1)
 
-    def _claim(self) -> Path:
+    def claim(self) -> Path:
+        """A name that is now this caller's alone."""
+        self._folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in self._paths if create_new(path))
+
+
+def describe(games: MobaGames, game: int, seed: int, players: Sequence[str]) -> About:
+    """Of one game, as it stands."""
+    blue, red = (games.setup.roster[number] for number in games.heroes[game])
+    return About(
+        rules_version=RULES_VERSION,
+        players=(players[0], players[1]),
+        heroes=(blue.name, red.name),
+        winner=_WINNERS[games.outcomes[game, 0]],
+        finished=bool(games.finished[game]),
+        stage=stage_of(games.setup),
+        cards=(card_of(blue), card_of(red)),
+        seed=int(seed),
+        setup=games.spec.setup,
+        hero_numbers=games.heroes[game].tolist(),
+        delays=games.delays[game].tolist(),
+    )
 
 
 def verify(replay: Replay) -> None:
@@ -74,24 +92,27 @@ def verify(replay: Replay) -> None:
             f"{RULES_VERSION}: it can be drawn, but not simulated again"
         )
     setup = Setup.from_json(about.setup, "the replay")
-    scenes, games = _simulate(setup, [about], replay.actions[None])
+    scenes, _, games = _simulate(setup, [about], replay.actions[None])
     if len(differing := np.flatnonzero(opaque(scenes[0]) != opaque(replay.scenes))):
         raise RunError(f"the replay differs from its simulation at decision {differing[0]}")
-    if not games.finished[0] or _WINNERS[games.outcomes[0, 0]] != about.winner:
+    if (games.finished[0], _WINNERS[games.outcomes[0, 0]]) != (about.finished, about.winner):
         raise RunError("the replay's ending differs from its simulation's")
 
 
 def _simulate(
-    setup: Setup, abouts: list[About], actions: np.ndarray
-) -> tuple[np.ndarray, MobaGames]:
-    """SCENE [game, decision + 1], and the games as they ended."""
+    setup: Setup, abouts: list[About], actions: np.ndarray, readers: Sequence[MindReader] = ()
+) -> tuple[np.ndarray, np.ndarray, MobaGames]:
+    """SCENE [game, decision + 1], MIND [game, decision, side], and the games as they ended."""
     count, decisions = actions.shape[:2]
     games = MobaGames(count, setup, delays=[about.delays for about in abouts])
     seeds = np.array([about.seed for about in abouts], np.uint64)
     games.reset(np.arange(count), seeds, np.array([about.hero_numbers for about in abouts]))
     scenes = np.zeros((count, decisions + 1), SCENE)
+    minds = np.zeros((count, decisions, 2), MIND)
     for decision in range(decisions + 1):
         if decision:
+            for reader in readers:
+                minds[:, decision - 1][reader.seats] = reader.read(games)
             games.step(actions[:, decision - 1])
         opaque(scenes)[:, decision] = opaque(scenes_of(games.state, games.rules))
-    return scenes, games
+    return scenes, minds, games

@@ -1,4 +1,4 @@
-"""A replay file: a numpy archive of one game's description, actions and scenes."""
+"""A replay file: a numpy archive of one game's description, actions, scenes and minds."""
 
 import io
 import json
@@ -11,7 +11,9 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from game_env.moba.view.cards import HeroCard
 from game_env.moba.view.scene import SCENE, Stage, is_drawable
+from moba_app.arena.minds import MIND
 from moba_core.errors import UserError
 from moba_core.files import write_atomically
 
@@ -29,7 +31,10 @@ class About(BaseModel):
     players: tuple[str, str]
     heroes: tuple[str, str]
     winner: Winner
+    finished: bool
+    """False if its player left before the end."""
     stage: Stage
+    cards: tuple[HeroCard, HeroCard]
     # The rest is needed only to simulate the game again.
     seed: Annotated[int, Field(ge=0, lt=2**64)]
     setup: str
@@ -42,11 +47,14 @@ class Replay:
     about: About
     actions: np.ndarray  # int8 [decision, side, head]
     scenes: np.ndarray  # SCENE [decision + 1]
+    minds: np.ndarray  # MIND [decision, side]
 
     def save(self, path: Path) -> None:
         about = np.frombuffer(self.about.model_dump_json().encode(), np.uint8)
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, about=about, actions=self.actions, scenes=self.scenes)
+        np.savez_compressed(
+            buffer, about=about, actions=self.actions, scenes=self.scenes, minds=self.minds
+        )
         write_atomically(path, buffer.getvalue())
 
 
@@ -59,11 +67,11 @@ def load_replay(path: str | Path) -> Replay:
             about = json.loads(archive["about"].tobytes())
             if about["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{path}: made by a newer release of moba; upgrade to open it")
-            replay = Replay(About(**about), archive["actions"], archive["scenes"])
-            scenes, actions = replay.scenes, replay.actions
+            actions, scenes, minds = (archive[name] for name in ("actions", "scenes", "minds"))
             fits = scenes.dtype == SCENE and scenes.shape == (len(actions) + 1,)
+            fits = fits and minds.dtype == MIND and minds.shape == (len(actions), 2)
             if fits and actions.ndim == 3 and is_drawable(scenes):
-                return replay
+                return Replay(About(**about), actions, scenes, minds)
     except UserError:
         raise
     except OSError as error:

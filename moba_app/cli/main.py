@@ -4,11 +4,11 @@ import sys
 
 import typer
 
-from moba_app.cli import bench, cluster, evaluate, heroes, ladder, replay, status, train
+from moba_app.cli import bench, cluster, evaluate, heroes, ladder, play, replay, status, train
 from moba_core.errors import RunError, UserError
 
 app = typer.Typer(
-    help="Train MOBA 1v1 heroes by self-play, and measure them.",
+    help="Train MOBA 1v1 heroes by self-play, measure them, and play against them.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -19,6 +19,7 @@ app.command("status")(status.command)
 app.command("eval")(evaluate.command)
 app.command("ladder")(ladder.command)
 app.command("heroes")(heroes.command)
+app.command("play")(play.command)
 app.command("replay")(replay.command)
 app.add_typer(cluster.app, name="cluster")
 app.add_typer(bench.app, name="bench")

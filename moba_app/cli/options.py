@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-PLAYER = "random, bot:easy, bot:normal, bot:hard, a run folder or an .onnx file."
+PLAYER = "random, bot:easy|normal|hard, trained:novice|skilled|master, a run folder or a model."
 
 Preset = Annotated[str, Option(help="laptop, paper or smoke.")]
 ConfigFile = Annotated[Path | None, Option(help="A TOML file of settings.")]
@@ -15,6 +15,8 @@ Settings = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(help="The same seed plays the same games.")]
 MapFile = Annotated[Path | None, Option(help="A map's .toml file.  [default: as trained]")]
+Port = Annotated[int | None, Option(help="Of the page.  [default: 8642, or any that is free]")]
+NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
 
 TrainingPreset = Annotated[str | None, Option(help="laptop, paper or smoke.  [default: laptop]")]
 Hero = Annotated[

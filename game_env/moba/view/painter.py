@@ -38,19 +38,17 @@ class Painter:
         size = np.array([self._width, self._height + HEADER]) * CELL * FINER
         self._ground = Image.new("RGB", tuple(size.tolist()), INK)
         self._draw = ImageDraw.Draw(self._ground)
-        self._pickups = []
         for row, cells in enumerate(stage.terrain):
             for column, cell in enumerate(cells + cells[::-1]):
                 x, y = column - len(cells), row - self._height / 2
                 self._box(x, y, 1, 1, _GROUND.get(cell, _OPEN))
-                self._pickups += [y + 0.5] * (cell == "+")
 
     def paint(self, scene: Any, names: Sequence[str] = ("", "")) -> Image.Image:
         """`scene` is a SCENE, and `names` stand above blue and red in place of their roles."""
         image = self._ground.copy()
         self._draw = ImageDraw.Draw(image, "RGBA")
-        if scene["pickup"] and self._pickups:
-            y = float(np.mean(self._pickups))
+        if scene["pickup"]:
+            y = self._stage.pickup_y
             self._box(-0.45, y - 0.15, 0.9, 0.3, LEAF)
             self._box(-0.15, y - 0.45, 0.3, 0.9, LEAF)
         sides = scene["sides"]
@@ -98,7 +96,7 @@ class Painter:
             (hero["shield"] > 0, PAPER),
             (body["marked"], MANA),
             (body["stunned"], GOLD),
-            (hero["recalling"], LEAF),
+            (hero["recall"] > 0, LEAF),
         ]
         for index, ring in enumerate(ring for shown, ring in rings if shown):
             self._ring(body, 1.0 + 0.2 * index, ring)
