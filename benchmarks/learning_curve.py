@@ -23,8 +23,8 @@ COLOURS = {"bot:normal": "#0072b2", "bot:hard": "#d55e00"}
 def rows_of(run):
     seed, total = load_config(file=RunFolder(run).config).run.seed, read_status(run).samples
     seconds = {r["samples"]: r["seconds"] for r in read_metrics(run) if r["kind"] == "snapshot"}
-    for percent in PERCENTS:
-        samples = min(seconds, key=lambda count: abs(count - total * percent / 100))
+    nearest = {min(seconds, key=lambda n: abs(n - total * p / 100)): p for p in PERCENTS}
+    for samples, percent in nearest.items():
         for bot in COLOURS:
             score = evaluate(RunFolder(run).model(samples), bot, GAMES, seed=percent)
             low, high = score.interval

@@ -29,11 +29,13 @@ class Lobby:
         blue: str | Path | None = None,
         hero: str | Path | None = None,
         enemy_hero: str | Path | None = None,
+        map: str | Path | None = None,
     ) -> None:
         first = find_entrant(red)
         self._blue = None if blue is None else find_entrant(blue)
         pair = [self._blue, first] if self._blue else [first]
-        choose_map(pair, None)
+        lane = choose_map(pair, map)
+        self._map = lane if map or self._blue else None  # otherwise each opponent's own
         # A person meets a model as a bot would: with a hero that it was trained against.
         own = choose_heroes(self._blue or find_entrant("random"), pair, hero)
         other = choose_heroes(first, pair, enemy_hero)
@@ -66,7 +68,7 @@ class Lobby:
         if max(hero, enemy_hero) >= len(self._heroes) or opponent >= len(self._opponents):
             raise UserError("no such hero or opponent; reload the page")
         red = self._opponents[opponent]
-        lane = choose_map([self._blue, red] if self._blue else [red], None)
+        lane = self._map or choose_map([red], None)
         setup = Setup.of([self._heroes[hero]], [self._heroes[enemy_hero]], lane)
         return Table(self._blue, red, setup, secrets.randbits(63))
 

@@ -24,6 +24,7 @@ def play(
     watch: str | Path | None = None,
     hero: str | Path | None = None,
     enemy_hero: str | Path | None = None,
+    map: str | Path | None = None,
     record: str | Path = "replays",
     port: int | None = None,
     browser: bool = True,
@@ -34,7 +35,7 @@ def play(
 
     `on_ready` is given the address. Without a `port`, it takes 8642 or else any that is free.
     """
-    lobby = Lobby(against, watch, hero, enemy_hero)
+    lobby = Lobby(against, watch, hero, enemy_hero, map)
     app = game_app(lobby, Path(record).expanduser())
     with _listen(port) as listener:
         slow = threading.Timer(SLOW_START_SECONDS, on_compiling)

@@ -98,6 +98,7 @@ def test_minutes_end_a_run(launch):
         ("play --against trained:legend", "trained:master"),
         ("play --hero paladin", "unknown hero 'paladin'"),
         ("play --watch random random --against random", "leave out --against"),
+        ("play --map missing.toml", "missing.toml: No such file"),
         ("play --port 70000", "65535"),
         ("status .", "not a run folder"),
         ("train --resume", "add --out RUN"),
