@@ -116,7 +116,7 @@ class RewardConfig(RewardWeights):
 
 class ActorConfig(Table):
     games: int = Field(default=512, gt=0, le=65_536)
-    """Games that each AI server plays at once."""
+    """Games that an AI server plays at once; several may each play fewer."""
     temperature: float = Field(default=1.0, ge=0.01, le=100)
     """Of the Boltzmann distribution that actions are drawn from."""
     past_opponents: Share = 0.2

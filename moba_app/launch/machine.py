@@ -14,6 +14,7 @@ MAX_CPU_LEARNERS = 4
 MIN_LEARNER_BATCH = 1024  # below this, a learner spends its time on overhead
 CORES_PER_GPU_LEARNER = 2
 MIN_GAMES = 16
+MAX_THINNING = 8  # an AI server with fewer games than this part of actor.games is mostly overhead
 
 MALLOC_THRESHOLDS = {"TRIM": 1 << 30, "MMAP": 1 << 25}
 _MALLOPT = {"TRIM": -1, "MMAP": -3}
@@ -45,7 +46,7 @@ def sized(config: Config, cores: int, gpu: bool) -> Config:
         most = min(MAX_CPU_LEARNERS, batch // MIN_LEARNER_BATCH)
         learners = run.learners or max(min(cores // (2 * threads), most), 1)
         ai_servers = min(cores - learners * threads, learners * threads)
-    ai_servers = min(ai_servers, _most_games(config) // config.actor.games)
+    ai_servers = min(ai_servers, MAX_THINNING * _most_games(config) // config.actor.games)
     return _with_roles(config, learners, run.ai_servers or max(ai_servers, 1))
 
 
@@ -58,16 +59,18 @@ def on_cluster(config: Config, learners: int, ai_servers: int) -> Config:
 def _with_roles(config: Config, learners: int, ai_servers: int) -> Config:
     """With these numbers of roles. Many AI servers each play fewer games at once."""
     games = min(config.actor.games, max(_most_games(config) // max(ai_servers, 1), MIN_GAMES))
-    games = games if ai_servers > 1 else config.actor.games
     return config.changed(
         f"run.learners={learners}", f"run.ai_servers={ai_servers}", f"actor.games={games}"
     )
 
 
 def _most_games(config: Config) -> int:
-    """Each game's unfinished rollouts add to the age of all. Stay well short of the limit."""
+    """Over all AI servers. With more, samples are older and fewer games have ended by then.
+
+    Both slow learning, and a batch of a given size can use only so many samples a second.
+    """
     oldest = config.pool.max_staleness * config.learner.batch_samples
-    return oldest // (4 * config.actor.rollout_steps)
+    return max(oldest // (16 * config.actor.rollout_steps), config.actor.games)
 
 
 def fitted(config: Config) -> Config:

@@ -60,7 +60,7 @@ def test_a_mistake_in_the_file_is_named(tmp_path, old, new, cause):
 
 def test_many_ai_servers_share_the_games_that_staleness_allows():
     games = [on_cluster(Config(), 1, servers).actor.games for servers in (1, 4, 8, 64)]
-    assert games == [512, 512, 256, 32]
+    assert games == [512, 128, 64, 16]
 
 
 def test_a_check_names_another_version_and_a_missing_gpu(tmp_path, monkeypatch):

@@ -60,7 +60,7 @@ def test_a_folder_is_never_claimed_twice(tmp_path, monkeypatch):
         (4, False, 2, 2),
         (64, False, 4, 4),
         (5, True, 1, 3),
-        (64, True, 1, 4),
+        (64, True, 1, 8),
     ],
 )
 def test_the_laptop_preset_fits_the_cores(cores, gpu, learners, ai_servers):
@@ -72,4 +72,4 @@ def test_the_laptop_preset_fits_the_cores(cores, gpu, learners, ai_servers):
 
 def test_a_larger_batch_makes_room_for_more_ai_servers():
     config = Config().changed("learner.batch_samples=32768")
-    assert sized(config, 64, gpu=True).run.ai_servers == 32
+    assert sized(config, 64, gpu=True).run.ai_servers == 62
