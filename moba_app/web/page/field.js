@@ -79,7 +79,12 @@ export class Field {
   #unit(unit, s, { seconds, share, sides }, events) {
     const { hero } = sides[s];
     if (isStructure(unit)) {
-      return drawStructure(this.#pen, unit, s, { seconds, guarded: unitOf(sides[s], TOWER) });
+      const hides = (hero) =>
+        hero && Math.abs(hero.x - unit.x) < 1.3 && hero.y < unit.y && hero.y > unit.y - 3;
+      this.#pen.globalAlpha = sides.some((side) => hides(unitOf(side, HERO))) ? 0.45 : 1;
+      drawStructure(this.#pen, unit, s, { seconds, guarded: unitOf(sides[s], TOWER) });
+      this.#pen.globalAlpha = 1;
+      return;
     }
     if (unit.id !== HERO) return drawMinion(this.#pen, unit, s, { seconds, share });
     const cast = events.findLast((event) => event.kind === "cast" && event.side === s);
