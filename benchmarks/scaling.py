@@ -2,7 +2,7 @@
 
 python benchmarks/scaling.py RUN AI_SERVERS SEED
 
-It trains as a pipeline until a snapshot passes. If RUN exists, it only scores that run.
+It trains as a pipeline until a snapshot passes, or 16M samples. If RUN exists, it only scores that run.
 """
 
 import sys
@@ -15,7 +15,7 @@ from moba_app.launch.training import train
 from moba_core.config import load_config
 from moba_core.run_folder import RunFolder
 
-SCHEDULE, GAMES, GOAL = 40_000_000, 400, 0.9
+SCHEDULE, LIMIT, GAMES, GOAL = 40_000_000, 16_000_000, 400, 0.9
 
 
 def samples_to_goal(run, is_training):
@@ -31,6 +31,8 @@ def samples_to_goal(run, is_training):
         (before, low), (after, high) = points[-2:]
         if high >= GOAL:
             return round(before + (after - before) * (GOAL - low) / (high - low))
+        if after >= LIMIT:
+            break
     return None
 
 

@@ -13,7 +13,7 @@ from game_env.moba.schema import ROLES
 from moba_app.arena.ladder import rate
 from moba_app.arena.match import evaluate
 
-GAMES, LADDER_GAMES, SEED = 400, 500, 1
+GAMES, LADDER_GAMES, SEED = 400, 300, 1
 
 if __name__ == "__main__":
     pairs = list(product(ROLES, repeat=2))
