@@ -13,7 +13,7 @@ from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
 
 MAX_MODEL_BYTES = 1 << 29
-TRAINED = {"trained:novice": 1.0, "trained:skilled": 1.0, "trained:master": 1.0}
+TRAINED = {"trained:novice": 1.0, "trained:skilled": 1.0, "trained:master": 0.4}
 """The shipped models, and the temperature that each plays at."""
 
 _UNREADABLE = tuple(
