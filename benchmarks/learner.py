@@ -58,4 +58,6 @@ if __name__ == "__main__":
     for batch in batches:
         _, *found = rates(spec, config.changed(f"learner.batch_samples={batch}"), messages)
         low, median, high = np.percentile(found, (0, 50, 100)) / 1000
-        print(f"batch {batch}: {median:.1f}k samples a second ({low:.1f} to {high:.1f})", flush=True)
+        print(
+            f"batch {batch}: {median:.1f}k samples a second ({low:.1f} to {high:.1f})", flush=True
+        )

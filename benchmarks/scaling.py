@@ -2,7 +2,7 @@
 
 python benchmarks/scaling.py RUN AI_SERVERS SEED
 
-It trains as a pipeline until a snapshot passes, or 16M samples. If RUN exists, it only scores that run.
+It trains as a pipeline until a snapshot passes, or 16M samples. An existing RUN is only scored.
 """
 
 import sys

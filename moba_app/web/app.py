@@ -25,8 +25,8 @@ _HEADERS = {
 }
 
 
-def game_app(lobby: Lobby, folder: Path, pace: float = 1.0) -> web.Application:
-    """Games are saved in `folder`. Their clock runs at `pace` times the real one."""
+def game_app(lobby: Lobby, folder: Path) -> web.Application:
+    """Games are saved in `folder`."""
     replays: dict[str, Path] = {}
     room, sockets = Room(lobby, folder, replays), set[web.WebSocketResponse]()
 
@@ -37,7 +37,7 @@ def game_app(lobby: Lobby, folder: Path, pace: float = 1.0) -> web.Application:
         await socket.prepare(request)
         sockets.add(socket)
         try:
-            await Visit(room, socket, pace).run(request.query.get("token", ""))
+            await Visit(room, socket).run(request.query.get("token", ""))
         finally:
             sockets.discard(socket)
         return socket

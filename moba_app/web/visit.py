@@ -17,8 +17,8 @@ TAKEN_OVER = 4000  # a close code: the game goes on in another tab
 
 
 class Visit:
-    def __init__(self, room: Room, socket: web.WebSocketResponse, pace: float = 1.0) -> None:
-        self._room, self._socket, self._pace = room, socket, pace
+    def __init__(self, room: Room, socket: web.WebSocketResponse) -> None:
+        self._room, self._socket = room, socket
         self._seat: Seat | None = None
         self._paused, self._speed = False, 1.0
         self._view: View = "all"
@@ -104,7 +104,7 @@ class Visit:
 
     def _period(self) -> float:
         watching = self._seat and not self._seat.table.person
-        return DECISION_SECONDS / self._pace / (self._speed if watching else 1)
+        return DECISION_SECONDS / (self._speed if watching else 1)
 
     async def _show(self, seat: Seat) -> None:
         table, more = seat.table, {}

@@ -65,19 +65,20 @@ def test_many_ai_servers_share_the_games_that_staleness_allows():
 
 def test_a_check_names_another_version_and_a_missing_gpu(tmp_path, monkeypatch):
     file, _ = init_cluster(tmp_path / "c.toml")
-    text = file.read_text().replace("7400", "27400").replace("7500", "27500")
-    file.write_text(text.replace("learners = 1", "learners = 1\ngpus = [63]"))
+    text = file.read_text().replace("learners = 1", "learners = 1\ngpus = [63]")
+    Server(None, "tcp://127.0.0.1:26399", Key.new()).close()  # or both start the allow-list
 
-    Server(None, "tcp://127.0.0.1:27399", Key.new()).close()  # or both start the allow-list
-
-    def check():
+    def check(port):
+        """Each has its own ports, because the sockets of the one before linger."""
+        file.write_text(text.replace("7400", str(port)).replace("7500", str(port + 10)))
         with ThreadPoolExecutor() as pool:
             return list(pool.map(partial(check_host, load_cluster(file)), ("head", "player")))
 
-    (problem,), others = check()
+    (problem,), others = check(26400)
     assert "GPU" in problem and not others
     monkeypatch.setattr(check_module, "software", iter(("moba 1", "moba 2")).__next__)
-    assert all(re.search(r"runs moba ., and this host moba .", each) for (each,) in check())
+    found = check(26500)
+    assert all(re.search(r"runs moba ., and this host moba .", " ".join(x)) for x in found), found
 
 
 @needs_namespaces

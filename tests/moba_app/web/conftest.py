@@ -5,8 +5,16 @@ from contextlib import ExitStack
 import pytest
 from aiohttp import web
 
+from moba_app.web import visit
 from moba_app.web.app import game_app
 from moba_app.web.lobby import Lobby
+
+
+@pytest.fixture
+def hurry(monkeypatch):
+    """Makes the server's clock run so many times as fast, from now on."""
+    usual = visit.DECISION_SECONDS
+    return lambda times: monkeypatch.setattr(visit, "DECISION_SECONDS", usual / times)
 
 
 @pytest.fixture
@@ -20,10 +28,10 @@ def serve(tmp_path, monkeypatch):
     def call(coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, loop).result()
 
-    def start(*players, pace=1.0, **heroes):
+    def start(*players, **heroes):
         lobby = Lobby(*players, **heroes)
         lobby.warm_up()
-        runner = web.AppRunner(game_app(lobby, tmp_path / "replays", pace))
+        runner = web.AppRunner(game_app(lobby, tmp_path / "replays"))
         call(runner.setup())
         stack.callback(lambda: call(runner.cleanup()))
         call(web.TCPSite(runner, "127.0.0.1", 0).start())

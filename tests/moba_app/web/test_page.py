@@ -27,8 +27,8 @@ def open_tab(browser):
     assert not [complaint for tab in tabs for complaint in tab.complaints]
 
 
-def test_a_whole_game_and_its_replay(serve, open_tab, tmp_path):
-    tab = open_tab(serve("trained:novice", pace=5))
+def test_a_whole_game_and_its_replay(serve, hurry, open_tab, tmp_path):
+    tab = open_tab(serve("trained:novice"))
     page = tab.page
     page.get_by_label("Your hero").get_by_role("button", name="marksman").click()
     tab.press("master")
@@ -54,6 +54,7 @@ def test_a_whole_game_and_its_replay(serve, open_tab, tmp_path):
     tab.reload()
     assert tab.until("theatre.to?.seconds") == paused_at
     tab.press("Resume")
+    hurry(20)
     page.get_by_role("dialog", name="Defeat").wait_for()
     assert "Skills that hit" in page.inner_text(".statistics")
     verify(replay := load_replay(tmp_path / "replays" / "0001.replay"))
@@ -69,18 +70,20 @@ def test_a_whole_game_and_its_replay(serve, open_tab, tmp_path):
     assert page.is_visible(".mind.red") and page.locator(".mind.red .masked").count()
     tab.press("Blue's view")
     page.locator(".mind.red").wait_for(state="hidden")
+    hurry(1)
     tab.press("Back")
     tab.press("Rematch")
     tab.until("theatre.guide && theatre.to.seconds < 20")
 
 
-def test_watching_two_players(serve, open_tab):
-    tab = open_tab(serve("trained:master", "bot:easy", pace=4, hero="warrior-mage"))
+def test_watching_two_players(serve, hurry, open_tab):
+    tab = open_tab(serve("trained:master", "bot:easy", hero="warrior-mage"))
     tab.until("theatre.to?.sides[1].mind")
     assert tab.page.is_visible(".mind.red") and not tab.page.is_visible(".mind.blue")
     tab.press("Red's view")
-    tab.until("!theatre.to.sides[0].hero.level || theatre.to.seconds > 5")
+    tab.until("theatre.to.sides[0].hero.damage === 0")
     tab.press("8\N{MULTIPLICATION SIGN}")
+    hurry(4)
     tab.page.get_by_role("dialog", name="Red wins").wait_for()
     tab.press("Change heroes")
     tab.page.get_by_label("bot:easy plays").wait_for()

@@ -154,8 +154,9 @@ async def test_tabs_have_their_own_games_and_a_copy_takes_over(serve, http, monk
 
 
 @with_client
-async def test_a_replay_that_cannot_be_saved_is_reported(serve, http, tmp_path):
-    link = await http.ws_connect(f"{serve('random', 'bot:hard', pace=1000)}/game")
+async def test_a_replay_that_cannot_be_saved_is_reported(serve, hurry, http, tmp_path):
+    hurry(1000)
+    link = await http.ws_connect(f"{serve('random', 'bot:hard')}/game")
     (tmp_path / "replays").write_text("in the way")
     await link.send_json(START | {"opponent": 0})
     ending = await until(link, "ending")
@@ -167,7 +168,9 @@ async def test_a_replay_that_cannot_be_saved_is_reported(serve, http, tmp_path):
 @with_client
 async def test_stopping_the_command_saves_the_game(stop, http, tmp_path):
     command = [MOBA, "play", "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+    heed = functools.partial(signal.signal, stop, signal.SIG_DFL)  # also under nohup
+    options = {"stdout": subprocess.PIPE, "text": True, "preexec_fn": heed}
+    with subprocess.Popen(command, cwd=tmp_path, **options) as server:
         try:
             await start_game(http, server.stdout.readline().split()[1])
             listening = psutil.Process(server.pid).net_connections("tcp")
