@@ -78,7 +78,7 @@ def test_a_check_names_another_version_and_a_missing_gpu(tmp_path, monkeypatch):
     assert "GPU" in problem and not others
     monkeypatch.setattr(check_module, "software", iter(("moba 1", "moba 2")).__next__)
     found = check(26500)
-    assert all(re.search(r"runs moba ., and this host moba .", " ".join(x)) for x in found), found
+    assert all(re.search(r"runs moba ., and this host moba .", each) for (each,) in found)
 
 
 @needs_namespaces
