@@ -2,16 +2,13 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from game_env.moba.game import games_of
 from moba_app.launch.machine import keep_freed_memory
-from moba_app.launch.training import checked_spec
 from moba_app.studies.experiment.plan import Plan
-from moba_app.studies.experiment.trials import match
+from moba_app.studies.experiment.trials import match, train
 from moba_core.config import Config
 from moba_core.run_folder import RunFolder
 
@@ -55,8 +52,6 @@ def _probe(plan: Plan, condition: str) -> float:
 
 
 def _seconds_per_sample(config: Config, folder: RunFolder) -> float:
-    from moba_app.launch.lockstep import run_lockstep  # loads torch
-
     marks: list[tuple[float, float]] = []  # the time and the samples, whenever those grow
 
     def note(metrics: dict[str, float]) -> None:
@@ -68,11 +63,8 @@ def _seconds_per_sample(config: Config, folder: RunFolder) -> float:
         return len(timed) > 1 and timed[-1][0] - timed[0][0] > TIMED_SECONDS
 
     keep_freed_memory()
-    spec = checked_spec(config)
     endless = [f"run.{key}={10**15}" for key in ("samples", "snapshot_samples")]
     config = config.changed(*endless, "learner.learning_rate=0")  # so that it cannot diverge
-    run_lockstep(
-        spec, partial(games_of, spec), config, folder, should_stop=is_timed, on_update=note
-    )
+    train(config, folder, should_stop=is_timed, on_update=note)
     (began, first), (ended, last) = marks[WARM_UP_UPDATES], marks[-1]
     return (ended - began) / (last - first)

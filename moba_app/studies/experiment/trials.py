@@ -15,11 +15,12 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from game_env.moba.game import games_of, training_games
+from game_env.moba.game import games_of
 from game_env.moba.setup import load_setup
 from moba_app.arena.entrants import find_entrant
 from moba_app.arena.match import play_match
 from moba_app.launch.journal import save_config
+from moba_app.launch.training import checked_spec
 from moba_core.config import Config, GameConfig
 from moba_core.errors import Diverged
 from moba_core.run_folder import RunFolder
@@ -29,6 +30,14 @@ FINAL_MODEL = "final.onnx"
 _WATCHED = ("lag", "kl", "clipped", "floored", "above")
 
 
+def train(config: Config, folder: RunFolder, **hooks: Any) -> None:
+    """In lockstep, with `run_lockstep`'s hooks."""
+    from moba_app.launch.lockstep import run_lockstep  # loads torch
+
+    spec = checked_spec(config)
+    run_lockstep(spec, partial(games_of, spec), config, folder, **hooks)
+
+
 def train_cell(
     config: Config, path: Path, game: GameConfig, players: Sequence[str], points: int, games: int
 ) -> dict[str, Any]:
@@ -36,18 +45,13 @@ def train_cell(
 
     From where a run diverges, its starting weights stand in for it.
     """
-    from moba_app.launch.lockstep import run_lockstep  # loads torch
-
     shutil.rmtree(path, ignore_errors=True)
     folder, began = RunFolder(path), time.process_time()
     save_config(folder, config)
-    spec = training_games(config.changed("actor.games=1")).spec
     rows: list[dict[str, Any]] = []
     updates: list[dict[str, float]] = []
     with suppress(Diverged):
-        run_lockstep(
-            spec, partial(games_of, spec), config, folder, rows.append, on_update=updates.append
-        )
+        train(config, folder, report=rows.append, on_update=updates.append)
     shutil.rmtree(folder.checkpoint(0).parent)
     trained = time.process_time()
 
