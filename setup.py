@@ -22,12 +22,11 @@ setup(
     python_requires=">=3.14",
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
-        "ai_server": ["trained/*.onnx"],
         "game_env.moba": ["data/*.toml", "data/heroes/*.toml", "bots/*.toml"],
         "moba_app.launch": ["cluster.toml"],
         "moba_app.studies.experiment": ["report.html", "bundled/*.toml"],
         "moba_app.web": ["page/*.*", "page/*/*.js"],
-        "moba_core": ["presets/*.toml"],
+        "moba_core": ["presets/*.toml", "trained/*.onnx"],
         "moba_core.transport": ["*.pyi"],
     },
     install_requires=[

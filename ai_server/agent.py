@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ai_server.inference import Decision, Model
+from ai_server.inference import Brain, Decision
+from ai_server.mixture import load_player
 from game_env.adapters.observations import Observations
 from moba_core.errors import UserError
 from moba_core.spec import GameSpec
@@ -14,14 +15,14 @@ from moba_core.spec import GameSpec
 class ModelPlayer:
     """See `game_env.players.Player`."""
 
-    def __init__(self, model: Model, seeds: np.ndarray, temperature: float) -> None:
+    def __init__(self, model: Brain, seeds: np.ndarray, temperature: float) -> None:
         self._model, self._temperature = model, temperature
         self._rng = np.random.default_rng(seeds)
-        self.state = model.initial_state(len(seeds))
+        self.state = model.opening(seeds)
         self.decision: Decision
 
     def reset(self, games: np.ndarray, seeds: np.ndarray) -> None:
-        self.state[games], self._rng = 0, np.random.default_rng(seeds)
+        self.state[games], self._rng = self._model.opening(seeds), np.random.default_rng(seeds)
 
     def act(self, frames: np.ndarray, games: np.ndarray) -> np.ndarray:
         self.decision = self._model.decide(frames, self.state[games], self._temperature, self._rng)
@@ -33,13 +34,14 @@ class Agent:
     """Call it on one observation or a batch, to get actions. It remembers until `reset`."""
 
     def __init__(
-        self, model: Model, temperature: float | None = None, seed: int | None = None
+        self, model: Brain, temperature: float | None = None, seed: int | None = None
     ) -> None:
         temperature = model.temperature if temperature is None else temperature
         if not temperature > 0:
             raise UserError("the temperature must be above 0; 0.01 is nearly greedy")
         self.model, self._temperature = model, temperature
         self.reaction_delay = model.info.reaction_delay
+        self.actions_per_minute = model.info.actions_per_minute
         self._observations = Observations(model.info.spec)
         self._rng = np.random.default_rng(seed)
         self._player: ModelPlayer | None = None
@@ -59,7 +61,8 @@ class Agent:
         if games is None:
             self._player = None
         elif self._player:
-            self._player.state[games] = 0
+            rows = np.arange(len(self._player.state))[games].ravel()
+            self._player.state[rows] = self.model.opening(self._rng.integers(2**63, size=len(rows)))
 
     @property
     def decision(self) -> Decision | None:
@@ -75,5 +78,5 @@ class Agent:
 def load_agent(
     path: str | Path, temperature: float | None = None, seed: int | None = None
 ) -> Agent:
-    """From an `.onnx` file, the newest model in a run's folder, or a name like `trained:master`."""
-    return Agent(Model.load(path), temperature, seed)
+    """From an `.onnx` file, a run's or a league's folder, or a name like `trained:master`."""
+    return Agent(load_player(path), temperature, seed)

@@ -1,5 +1,6 @@
 """Running a model file."""
 
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,12 +10,8 @@ from onnxruntime.capi import onnxruntime_pybind11_state as runtime_errors
 
 from moba_core.errors import UserError
 from moba_core.model_file import ModelInfo, frame_inputs
-from moba_core.run_folder import RunFolder
+from moba_core.players import Source, sources
 from moba_core.spec import GameSpec
-
-MAX_MODEL_BYTES = 1 << 29
-TRAINED = {"trained:novice": 1.0, "trained:skilled": 1.0, "trained:master": 0.4}
-"""The shipped models, and the temperature that each plays at."""
 
 _UNREADABLE = tuple(
     getattr(runtime_errors, name)
@@ -30,12 +27,40 @@ class Decision(NamedTuple):
     attention: np.ndarray  # [batch, unit]: the target head's probabilities
 
 
-class Model:
+class Brain(ABC):
+    """What plays from frames and a state: a model, or a mixture of them."""
+
+    info: ModelInfo
+    temperature: float
+    """What it plays matches at. Training has its own."""
+
+    @abstractmethod
+    def require(self, spec: GameSpec) -> None:
+        """Refuse a game that it cannot play."""
+
+    @abstractmethod
+    def opening(self, seeds: np.ndarray) -> np.ndarray:
+        """The state at the start of one game per seed."""
+
+    @abstractmethod
+    def run(
+        self, frames: np.ndarray, state: np.ndarray, temperature: float, noise: np.ndarray
+    ) -> Decision:
+        """`noise` [batch, choice] is in [0, 1]. The higher it is, the likelier that choice."""
+
+    def decide(
+        self, frames: np.ndarray, state: np.ndarray, temperature: float, rng: np.random.Generator
+    ) -> Decision:
+        """Draw each head from the masked Boltzmann distribution, for frames [batch]."""
+        noise = rng.random((len(frames), self.info.spec.choices), np.float32)
+        return self.run(frames, state, temperature, noise)
+
+
+class Model(Brain):
     """One immutable set of weights, on one CPU thread."""
 
     def __init__(self, onnx: bytes, source: str = "model", temperature: float = 1.0) -> None:
         self.temperature = temperature
-        """What it plays matches at. Training has its own."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         # The exporter has simplified the graph already, and a session lives for few steps.
@@ -54,15 +79,16 @@ class Model:
         return Model, (self._onnx, self._source, self.temperature)
 
     @classmethod
-    def load(cls, path: str | Path) -> Model:
-        """From an `.onnx` file, the newest in a run's folder, or one of `TRAINED`."""
-        name, path = str(path).strip().lower(), model_path(path)
-        try:
-            if path.stat().st_size > MAX_MODEL_BYTES:
-                raise UserError(f"{path}: larger than the limit of 512 MiB")
-            return cls(path.read_bytes(), str(path), TRAINED.get(name, 1.0))
-        except OSError as error:
-            raise UserError(f"{path}: {error.strerror}") from None
+    def load(cls, player: str | Path) -> Model:
+        """From an `.onnx` file, the newest in a run's folder, or a name like `trained:master`.
+
+        Of a league, it is the likeliest player.
+        """
+        return cls.read(sources(player)[0])
+
+    @classmethod
+    def read(cls, source: Source) -> Model:
+        return cls(source.read(), str(source.path), source.temperature)
 
     def require(self, spec: GameSpec) -> None:
         own = self.info.spec
@@ -75,17 +101,12 @@ class Model:
     def initial_state(self, count: int) -> np.ndarray:
         return np.zeros((count, self.info.state_width), np.float32)
 
-    def decide(
-        self, frames: np.ndarray, state: np.ndarray, temperature: float, rng: np.random.Generator
-    ) -> Decision:
-        """Draw each head from the masked Boltzmann distribution, for frames [batch]."""
-        noise = rng.random((len(frames), self.info.spec.choices), np.float32)
-        return self.run(frames, state, temperature, noise)
+    def opening(self, seeds: np.ndarray) -> np.ndarray:
+        return self.initial_state(len(seeds))
 
     def run(
         self, frames: np.ndarray, state: np.ndarray, temperature: float, noise: np.ndarray
     ) -> Decision:
-        """`noise` [batch, choice] is in [0, 1]. The higher it is, the likelier that choice."""
         inputs = {
             **frame_inputs(self.info.spec, frames),
             "state": state,
@@ -93,11 +114,3 @@ class Model:
             "noise": noise,
         }
         return Decision(*self._session.run(None, inputs))
-
-
-def model_path(player: str | Path) -> Path:
-    """The file that `Model.load` reads."""
-    if (name := str(player).strip().lower()) in TRAINED:
-        return Path(__file__).parent / f"{name.replace(':', '/')}.onnx"
-    path = Path(player).expanduser()
-    return RunFolder(path).newest_model() if path.is_dir() else path

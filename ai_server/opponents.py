@@ -1,50 +1,50 @@
-"""Choosing each game's opponent: the latest model, or a past one."""
+"""Each game's opponent: the latest model, or one that the catalog offers."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ai_server.inference import Model
+from game_env.players import Player
+from moba_core.transport.messages_pb2 import Opponent
 
-LATEST = -1
+LATEST = 0
 
 
 class Opponents:
     """A game keeps its opponent to the end.
 
-    Each loaded model costs an inference call per step, so games that start close together share
-    one draw from the past models.
+    Each one in play costs an inference call per step, so `games_per_draw` games that start close
+    together share one draw.
     """
 
     def __init__(
         self,
         games: int,
-        past_share: float,
-        load: Callable[[bytes], Model | None],
+        games_per_draw: int,
+        seat: Callable[[Opponent], Player | None],
         rng: np.random.Generator,
     ) -> None:
-        self._past_share, self._load, self._rng = past_share, load, rng
-        self._games_per_draw = max(round(2 * games * past_share), 1)
+        self._games_per_draw, self._seat, self._rng = games_per_draw, seat, rng
         self._games_left = 0
-        self._draw = LATEST
+        self._drawn = LATEST
         self.of_game = np.full(games, LATEST)
-        """A key of `models`, or LATEST."""
-        self.models: dict[int, Model] = {}
+        """A key of `players`, or LATEST."""
+        self.players: dict[int, Player] = {}
 
-    def assign(self, games: np.ndarray, past: Sequence[bytes]) -> None:
+    def assign(self, games: np.ndarray, offered: Sequence[Opponent]) -> None:
         """Choose opponents for games that are starting."""
         self.of_game[games] = LATEST
-        for game in games[self._rng.random(len(games)) < self._past_share]:
-            if not self._games_left and past:
-                self._open(past[int(self._rng.integers(len(past)))])
+        chances = np.array([opponent.chance for opponent in offered])
+        for game in games[self._rng.random(len(games)) < chances.sum()]:
+            if not self._games_left:
+                self._open(offered[self._rng.choice(len(offered), p=chances / chances.sum())])
             if self._games_left:
-                self.of_game[game] = self._draw
+                self.of_game[game] = self._drawn
                 self._games_left -= 1
-        for draw in self.models.keys() - {self._draw, *self.of_game.tolist()}:
-            del self.models[draw]
+        for tag in self.players.keys() - {self._drawn, *self.of_game.tolist()}:
+            del self.players[tag]
 
-    def _open(self, digest: bytes) -> None:
-        if model := self._load(digest):
-            self._draw += 1
-            self.models[self._draw] = model
-            self._games_left = self._games_per_draw
+    def _open(self, opponent: Opponent) -> None:
+        if player := self.players.get(opponent.tag) or self._seat(opponent):
+            self.players[opponent.tag] = player
+            self._drawn, self._games_left = opponent.tag, self._games_per_draw

@@ -20,7 +20,7 @@ class Recorder:
         self._steps_left = rollout_steps - np.arange(agents) % groups * rollout_steps // groups
         depth = rollout_steps // layout.steps
         self._buffer = np.zeros(agents * depth, layout.dtype)
-        self._frames = opaque(self._buffer["frames"])
+        self._frames = [opaque(self._buffer[name]) for name in layout.frame_fields]
         self._first = np.arange(agents) * depth
         self._sequence = self._first.copy()
         self._step = np.zeros(agents, np.intp)
@@ -34,7 +34,7 @@ class Recorder:
         That state is rounded in place to what is stored, so that the learner starts from the very
         numbers that the actor used.
         """
-        self._frames[self._sequence, self._step] = opaque(frames)
+        self._show(frames, slice(None))
         starting = np.flatnonzero(self._step == 0)
         rounded = state[starting].astype(np.float16)
         self._buffer["state"][self._sequence[starting]] = state[starting] = rounded
@@ -45,6 +45,8 @@ class Recorder:
         temperature: float,
         next_frames: np.ndarray,
         endings: np.ndarray,
+        opponents: np.ndarray,
+        outcomes: np.ndarray,
         wanted: np.ndarray,
         **values: np.ndarray,
     ) -> None:
@@ -66,10 +68,12 @@ class Recorder:
             return
         sequences, ending = self._sequence[agents], endings[agents]
         counts = sequences - self._first[agents] + 1
-        self._frames[sequences, self._step[agents]] = opaque(next_frames)[agents]
+        self._show(next_frames, agents)
         buffer["length"][sequences], buffer["ending"][sequences] = self._step[agents], ending
         buffer["temperature"][sequences] = temperature
         buffer["restart"][sequences] = version.restart
+        buffer["opponent"][sequences] = opponents[agents]
+        buffer["outcome"][sequences] = outcomes[agents]
         self._step[agents] = 0
 
         over = ending != Ending.CONTINUES
@@ -93,3 +97,10 @@ class Recorder:
         self.waiting -= len(batch)
         self._layout.clear_padding(batch)  # or it would carry older games' steps
         return batch
+
+    def _show(self, frames: np.ndarray, agents: np.ndarray | slice) -> None:
+        """Store these agents' frames at their steps and, if the layout has room, their enemies'."""
+        place, (own, *others) = (self._sequence[agents], self._step[agents]), self._frames
+        own[place] = opaque(frames)[agents]
+        for enemy in others:  # a game's two agents are neighbours
+            enemy[place] = opaque(frames)[np.arange(len(frames))[agents] ^ 1]

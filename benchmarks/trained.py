@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 from joblib import Parallel, delayed
 
-from ai_server.inference import TRAINED
 from game_env.moba.schema import ROLES
 from moba_app.arena.ladder import rate
 from moba_app.arena.match import evaluate
+from moba_core.players import TRAINED
 
 GAMES, LADDER_GAMES, SEED = 400, 300, 1
 

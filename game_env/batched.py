@@ -4,6 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
+from game_env.players import Player
 from moba_core.spec import GameSpec
 
 
@@ -27,3 +28,9 @@ class Games(Protocol):
 
     def figures(self, game: int) -> dict[str, float]:
         """What is worth plotting about a game so far, such as its reward terms."""
+
+    def scripted(self, name: str, seeds: np.ndarray) -> Player:
+        """One of the game's own players. It counts each agent of each game as a game."""
+
+    def known_to(self, spec: GameSpec) -> np.ndarray:
+        """bool [game, agent]: whether a model with this spec was trained for that agent's part."""

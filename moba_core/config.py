@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import (
+    BeforeValidator,
     ConfigDict,
     Field,
     NonNegativeFloat,
@@ -18,14 +19,22 @@ from pydantic import (
 
 from moba_core.errors import UserError
 from moba_core.import_path import anchored
+from moba_core.players import MAX_PLAYERS, word_of
 from moba_core.toml_file import Table, read_toml, validate
 
 PRESETS = Path(__file__).parent / "presets"
 CODE_KEYS = (("reward", "function"), ("network", "factory"))  # settings that name a user's code
+PLAYER_KEYS = (("run", "init"), ("actor", "opponents"), ("learner", "teachers"))
 
 Heroes = str | tuple[str, ...]
 Layer = dict[str, dict[str, Any]]  # changed settings, by section and key
 Share = Annotated[float, Field(ge=0, le=1)]
+Players = Annotated[
+    tuple[Annotated[str, Field(min_length=1)], ...],
+    Field(max_length=MAX_PLAYERS),
+    BeforeValidator(lambda names: [names] if isinstance(names, str) else names),
+]
+MIN_ACTIONS_PER_MINUTE = 10
 
 
 class RunConfig(Table):
@@ -33,8 +42,12 @@ class RunConfig(Table):
     """Seeds the weights, the games and the sampling."""
     samples: PositiveInt = 30_000_000
     """Stop after this many samples. The schedules span them."""
+    pause_at: NonNegativeInt = 0
+    """Also stop at this many samples, with the schedules unchanged; 0 means never."""
     minutes: NonNegativeFloat = 0
     """Also stop after this long; 0 means no limit."""
+    init: str = ""
+    """A player whose weights the run starts from; empty means random weights."""
     lockstep: bool = False
     """Call the roles in turn in one process, so that a seed repeats exactly."""
     lag: int | tuple[int, ...] = 0
@@ -61,6 +74,10 @@ class RunConfig(Table):
         return lag
 
     @property
+    def last_sample(self) -> int:
+        return min(self.pause_at or self.samples, self.samples)
+
+    @property
     def lags(self) -> tuple[int, ...]:
         return (self.lag,) if isinstance(self.lag, int) else self.lag
 
@@ -74,6 +91,8 @@ class GameConfig(Table):
     """A map's `.toml` file; empty means the bundled lane."""
     reaction_delay: int = Field(default=1, ge=0, le=1)
     """Decisions between choosing an action and its effect."""
+    actions_per_minute: int = Field(default=0, ge=0, le=10_000)
+    """The most changes of order in any minute; 0 means no cap."""
     random_starts: Share = 0.5
     """The share of training games that start from random positions."""
 
@@ -84,6 +103,13 @@ class GameConfig(Table):
         if not (listed and all(isinstance(name, str) for name in listed)):
             raise ValueError("must be a name or a list of names")
         return names
+
+    @field_validator("actions_per_minute")
+    @classmethod
+    def _is_playable(cls, cap: int) -> int:
+        if 0 < cap < MIN_ACTIONS_PER_MINUTE:
+            raise ValueError(f"must be at least {MIN_ACTIONS_PER_MINUTE}, or 0 for no cap")
+        return cap
 
     def with_files(self, move: Callable[[str], str]) -> Self:
         """A copy in which each hero or map file's path is replaced by `move(path)`."""
@@ -133,9 +159,15 @@ class ActorConfig(Table):
     temperature: float = Field(default=1.0, ge=0.01, le=100)
     """Of the Boltzmann distribution that actions are drawn from."""
     past_opponents: Share = 0.2
-    """The share of games against a past model; the rest are against the latest."""
+    """The share of games against an opponent; the rest are against the latest model."""
     past_models: PositiveInt = 16
-    """How many of the newest snapshots a past opponent is drawn from."""
+    """How many of the newest snapshots are opponents."""
+    opponents: Players = ()
+    """Players to meet in place of those snapshots."""
+    matchmaking: Literal["even", "pfsp", "main", "climb"] = "even"
+    """How opponents are drawn. `pfsp` prefers those that it loses to; the rest are a league's."""
+    opponents_at_once: int = Field(default=1, gt=0, le=64)
+    """Roughly, in each AI server. Each costs an inference call per step."""
     rollout_steps: int = Field(default=32, gt=0, le=16_384)
     """The longest rollout; a multiple of `network.sequence_steps`."""
     step_limit: NonNegativeInt = 0
@@ -183,6 +215,14 @@ class NetworkConfig(Table):
     """Without it, a target's logit comes from the LSTM's output alone, like any other label's."""
     lstm: bool = True
     """Without it, a dense layer takes its place, and nothing is remembered."""
+    transformer_layers: int = Field(default=0, ge=0, le=16)
+    """Of a transformer over all units, before they are pooled."""
+    transformer_width: int = Field(default=16, gt=0, le=1024, multiple_of=2)
+    """A unit's token, over the two heads of attention."""
+    autoregressive: bool = False
+    """Each head also sees what the heads before it chose."""
+    central_critic: bool = False
+    """In training, the value also sees what the enemy sees. Model files do not hold this part."""
     factory: str = ""
     """Your own network, as `module:name` or `file.py:name`."""
 
@@ -202,6 +242,14 @@ class LearnerConfig(Table):
     """Gamma, per decision."""
     gae_lambda: Share = 0.85
     """GAE's lambda."""
+    vtrace: bool = False
+    """Correct the value's targets and the advantages for the samples' age."""
+    self_imitation: NonNegativeFloat = 0
+    """The weight of the upgoing advantage (UPGO), which is added to the usual one."""
+    teachers: Players = ()
+    """Models to stay near. Each hero has the first that was trained with it."""
+    distillation: NonNegativeFloat = 0.1
+    """The weight of the teachers' loss. It falls like the entropy bonus."""
     clip: float = Field(default=0.2, gt=0, lt=1)
     """PPO's epsilon."""
     dual_clip: float | Literal[False] = 3.0
@@ -240,6 +288,46 @@ class LearnerConfig(Table):
         return norm
 
 
+class LeagueConfig(Table):
+    main_agents: int = Field(default=1, gt=0, le=64)
+    """Members that play themselves and the whole league, and are never reset."""
+    main_exploiters: int = Field(default=1, ge=0, le=64)
+    """Members that play a main agent alone."""
+    league_exploiters: int = Field(default=1, ge=0, le=64)
+    """Members that play the whole league."""
+    main_share: float = Field(default=0.7, gt=0, lt=1)
+    """Of `run.samples`, for the main agents together. The exploiters share the rest."""
+    turn_samples: NonNegativeInt = 0
+    """A member trains for this long at a time; 0 means a thirtieth of `run.samples`."""
+    exploiter_turns: PositiveInt = 2
+    """After so many, an exploiter is frozen even if it does not win 70%."""
+    opponents_at_once: int = Field(default=8, gt=0, le=64)
+    """The members' `actor.opponents_at_once`."""
+    games: int = Field(default=40, gt=0, le=10_000, multiple_of=2)
+    """Between each two frozen players, for their ratings and the Nash mixture."""
+    rewards: dict[str, dict[str, float]] = Field(default={})
+    """A member's own weights, as in `league.rewards.main-exploiter-1.kill = 1`."""
+
+    @property
+    def members(self) -> dict[str, str]:
+        """Each one's name and role."""
+        counts = {
+            "main": self.main_agents,
+            "main-exploiter": self.main_exploiters,
+            "league-exploiter": self.league_exploiters,
+        }
+        return {f"{role}-{n + 1}": role for role, count in counts.items() for n in range(count)}
+
+    @field_validator("rewards")
+    @classmethod
+    def _are_weights(cls, rewards: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+        for weights in rewards.values():
+            if unknown := weights.keys() - RewardWeights.model_fields.keys():
+                terms = ", ".join(RewardWeights.model_fields)
+                raise ValueError(f"there is no term {min(unknown)!r}; choose from {terms}")
+        return rewards
+
+
 class Sections(Table):
     run: RunConfig = RunConfig()
     game: GameConfig = GameConfig()
@@ -249,6 +337,20 @@ class Sections(Table):
     pool: PoolConfig = PoolConfig()
     network: NetworkConfig = NetworkConfig()
     learner: LearnerConfig = LearnerConfig()
+    league: LeagueConfig = LeagueConfig()
+
+    def players(self, move: Callable[[str], str]) -> Layer:
+        """The settings that name players, with each path replaced by `move(path)`."""
+
+        def moved(names: str | tuple[str, ...]) -> Any:
+            if isinstance(names, tuple):
+                return tuple(map(moved, names))
+            return word_of(names) or move(names)
+
+        named = {
+            (section, key): getattr(getattr(self, section), key) for section, key in PLAYER_KEYS
+        }
+        return {section: {key: moved(names)} for (section, key), names in named.items() if names}
 
 
 class Config(Sections):
@@ -270,7 +372,14 @@ class Config(Sections):
                 "pool.max_staleness must be at least run.lag + learner.publish_updates - 1, "
                 "or even the newest model's samples would be too old"
             )
+        if unknown := self.league.rewards.keys() - self.league.members.keys():
+            names = ", ".join(self.league.members)
+            raise ValueError(f"league.rewards: there is no {min(unknown)!r}; choose from {names}")
         return self
+
+    @property
+    def turn_samples(self) -> int:
+        return self.league.turn_samples or -(-self.run.samples // 30)
 
     def changed(self, *settings: str) -> Config:
         """A copy with `section.key=value` settings applied."""
@@ -310,18 +419,26 @@ def preset_layer(name: str) -> Layer:
 
 def layered(layers: Iterable[Layer], source: str) -> Config:
     """The defaults, changed by each layer in turn."""
-    values: Layer = {}
-    for layer in layers:
-        for section, changes in layer.items():
-            values[section] = values.get(section, {}) | changes
-    return validate(Config, values, source)
+    return validate(Config, merged(layers), source)
+
+
+def merged(tables: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for table in tables:
+        for key, value in table.items():
+            values[key] = merged([values.get(key, {}), value]) if isinstance(value, dict) else value
+    return values
 
 
 def checked_layer(changes: Layer, source: str, folder: Path) -> Layer:
     """One source's changes, validated alone so that a mistake names it, with absolute paths."""
     layer = validate(Sections, changes, source)
-    game = layer.game.with_files(lambda path: str((folder / Path(path).expanduser()).absolute()))
-    changes = changes | {"game": game.model_dump(include=layer.game.model_fields_set)}
+
+    def absolute(path: str) -> str:
+        return str((folder / Path(path).expanduser()).absolute())
+
+    game = layer.game.with_files(absolute).model_dump(include=layer.game.model_fields_set)
+    changes = merged([changes, {"game": game}, layer.players(absolute)])
     for section, key in CODE_KEYS:
         if name := changes.get(section, {}).get(key):
             changes[section][key] = anchored(name, folder)

@@ -22,6 +22,9 @@ class ModelInfo(BaseModel):
     format_version: int = FORMAT_VERSION
     spec: GameSpec
     reaction_delay: int
+    actions_per_minute: int = 0
+    network: dict[str, Any] = {}
+    """Those of the network's settings that shape its weights, and are not the defaults."""
     state_width: int
     restart: int
     update: int

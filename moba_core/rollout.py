@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from moba_core.config import NetworkConfig
+from moba_core.config import Config, NetworkConfig
 from moba_core.spec import GameSpec
 
 
@@ -49,19 +49,28 @@ class Layout:
             *extras,
         ]
         self.step_fields = [name for name, _, _ in per_step]
+        self.frame_fields = ["frames", "enemy_frames"] if network.central_critic else ["frames"]
         self.dtype = np.dtype(
             [
-                ("frames", spec.frame_dtype, steps + 1),  # frames[length] is the next observation
+                # frames[length] is the next observation
+                *((name, spec.frame_dtype, steps + 1) for name in self.frame_fields),
                 *((name, dtype, (steps, *shape)) for name, dtype, shape in per_step),
                 ("state", "<f2", 2 * network.lstm_width),  # the LSTM's, before the first step
+                ("opponent", "<i8"),  # its tag, or 0 in self-play
                 ("temperature", "<f4"),
                 ("restart", "<u4"),
                 ("length", "<u2"),
                 ("ending", "u1"),
+                ("outcome", "i1"),  # of a game that has terminated: 1 won, -1 lost
             ],
             align=True,
         )
         self.digest = hashlib.sha256(f"{spec.digest}{self.dtype}".encode()).hexdigest()[:16]
+
+    @classmethod
+    def of(cls, spec: GameSpec, config: Config) -> Layout:
+        advice = [("advice", "<i2", (len(spec.heads),)), ("advised", "?", ())]  # a teacher's action
+        return cls(spec, config.network, advice if config.learner.teachers else ())
 
     def sequences_for(self, samples: float) -> int:
         return int(np.ceil(samples / self.steps))
@@ -71,7 +80,8 @@ class Layout:
         terminated = batch["ending"] == Ending.TERMINATED
         for index in np.flatnonzero((batch["length"] < self.steps) | terminated):
             length = int(batch["length"][index])
-            batch["frames"][index, length + (not terminated[index]) :].view(np.uint8)[:] = 0
+            for name in self.frame_fields:
+                batch[name][index, length + (not terminated[index]) :].view(np.uint8)[:] = 0
             for name in self.step_fields:
                 batch[name][index, length:] = 0
 
@@ -79,6 +89,10 @@ class Layout:
 def opaque(records: np.ndarray) -> np.ndarray:
     """A view without fields. numpy copies it in one piece, where it would go field by field."""
     return records.view(f"V{records.itemsize}")
+
+
+def rows_of(records: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    return opaque(records).take(indices).view(records.dtype)
 
 
 def rollout_ends(batch: np.ndarray) -> np.ndarray:

@@ -7,6 +7,8 @@ from moba_core.errors import UserError
 from moba_core.files import new_numbered_folder
 
 FORMAT_VERSION = 1
+LEAGUE_FILE = "league.json"
+"""In a league's folder, whose `members/` are runs."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class RunFolder:
     @property
     def game_files(self) -> Path:
         return self.path / "game"
+
+    @property
+    def payoffs(self) -> Path:
+        return self.path / "payoffs.json"
 
     @property
     def metrics(self) -> Path:

@@ -12,8 +12,12 @@ def model_hash(onnx: bytes) -> bytes:
     return hashlib.sha256(onnx).digest()
 
 
+def hashes_in(catalog: Catalog) -> list[bytes]:
+    return [catalog.latest, *catalog.teachers, *(each.hash for each in catalog.opponents)]
+
+
 class Shelf:
-    """Holds at most the recent models and the catalog's past ones."""
+    """Holds at most the recent models and the catalog's others."""
 
     def __init__(self) -> None:
         self.catalog: Catalog | None = None
@@ -34,5 +38,5 @@ class Shelf:
         """Switch to a catalog whose latest model has been put here."""
         self.catalog = catalog
         self._recent.append(catalog.latest)
-        wanted = {*self._recent, *catalog.past}
+        wanted = {*self._recent, *hashes_in(catalog)}
         self._models = {key: onnx for key, onnx in self._models.items() if key in wanted}

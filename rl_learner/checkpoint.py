@@ -9,10 +9,12 @@ from typing import Any
 import torch
 
 from moba_core.errors import UserError
+from moba_core.players import sources
 from moba_core.rollout import Version
 from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
 from rl_learner.allreduce import masters_bytes
+from rl_learner.export import load_weights
 from rl_learner.learner import Learner
 
 FORMAT_VERSION = 1
@@ -54,11 +56,17 @@ def restore(learner: Learner, checkpoint: bytes) -> None:
 def resume(
     learner: Learner, folder: RunFolder | None, restart: int, report: Callable[[dict], None]
 ) -> None:
-    """Bring every learner to the newest whole checkpoint in the master's `folder`, if any."""
+    """Bring every learner to the newest whole checkpoint in the master's `folder`, if any.
+
+    Without one, they start from `run.init`.
+    """
     notes: list[str] = []
     newest = _newest_whole(folder, notes) if folder else b""
     if checkpoint := masters_bytes(learner.allreduce, newest, learner.device):
         restore(learner, checkpoint)
+    elif init := learner.config.run.init:
+        model = sources(init)[0].read() if folder else b""
+        load_weights(learner.network, masters_bytes(learner.allreduce, model, learner.device))
     learner.version = learner.version._replace(restart=restart)
     if folder and restart:
         notes.append(f"going on from {learner.samples:,} samples")

@@ -15,11 +15,14 @@ import torch
 from torch import Tensor, nn
 
 from moba_core import model_file
+from moba_core.errors import UserError
 from moba_core.files import write_atomically
 from moba_core.model_file import METADATA_KEY, OUTPUTS, ModelInfo, frame_inputs
-from rl_learner.network.policy import Network, Policy, boltzmann
+from rl_learner.network.paper import Network
+from rl_learner.network.policy import Policy
 
 _WEIGHT = "weight."
+_OPTIONAL = ("transformer.", "autoregression.", "critic.")
 
 
 class _Sampler(nn.Module):
@@ -29,22 +32,18 @@ class _Sampler(nn.Module):
 
     def forward(self, inputs: dict[str, Tensor]) -> tuple[Tensor, ...]:
         heads = self.network.spec.heads
-        logits, value, state = self.network.step(inputs, inputs["state"])
+        output = self.network.step(inputs, inputs["state"])
         # Adding Gumbel noise and taking the best is a draw from the softmax.
         gumbel = -(-inputs["noise"].T.clamp(1e-20, 1 - 1e-7).log()).log()
-        actions: list[Tensor] = []
-        chosen, attention = [], []
-        for head, x, noise in zip(
-            heads, logits, gumbel.split([h.size for h in heads]), strict=True
-        ):
-            legal = self.network.choices(head, inputs, actions[0][0] if actions else None)
-            log_probs = boltzmann(x, legal, inputs["temperature"])
-            actions.append((log_probs + noise).argmax(0, keepdim=True))
-            chosen.append(log_probs.gather(0, actions[-1]))
-            if head.points_at:
-                attention.append(log_probs.exp())
+        noise = gumbel.split([head.size for head in heads])
+        made = self.network.choose(
+            output, inputs, inputs["temperature"], lambda head, x: (x + noise[head]).argmax(0)
+        )
+        actions = torch.stack([choice.action for choice in made])
+        chosen = torch.cat([choice.log_probs.gather(0, choice.action[None]) for choice in made])
+        attention = [c.log_probs.exp() for c, h in zip(made, heads, strict=True) if h.points_at]
         weights = torch.cat(attention) if attention else gumbel[:0]
-        return torch.cat(actions).T, torch.cat(chosen).T, state, value, weights.T
+        return actions.T, chosen.T, output.state, output.value, weights.T
 
 
 class _WeightsAsInputs(nn.Module):
@@ -64,7 +63,27 @@ class _WeightsAsInputs(nn.Module):
 
 
 def copy_weights(network: Policy) -> dict[str, Tensor]:
-    return {name: x.to("cpu", copy=True) for name, x in network.state_dict().items()}
+    """Those that a model file holds."""
+    weights = network.state_dict().items()
+    return {name: x.to("cpu", copy=True) for name, x in weights if not name.startswith("critic.")}
+
+
+def load_weights(network: Policy, model: bytes) -> None:
+    """From a model file. Parts that it lacks stay as they were made."""
+    stored = onnx.load_from_string(model).graph.initializer
+    weights = {
+        x.name.removeprefix(_WEIGHT): torch.tensor(onnx.numpy_helper.to_array(x))
+        for x in stored
+        if x.name.startswith(_WEIGHT)
+    }
+    own = network.state_dict()
+    for name in weights.keys() | {name for name in own if not name.startswith(_OPTIONAL)}:
+        if not (name in weights and name in own and weights[name].shape == own[name].shape):
+            raise UserError(
+                "run.init is a model of another network; give its network settings, "
+                "and its network.factory if it had one"
+            )
+    network.load_state_dict(own | weights)
 
 
 class Exporter:
@@ -87,7 +106,7 @@ def _remembered_trace(network: Network) -> onnx.ModelProto:
     """Kept beside the bytecode, under a hash of all that shapes the graph."""
     here = Path(__file__)
     sources = [here, Path(model_file.__file__), *sorted(here.parent.glob("network/*.py"))]
-    shapes = {name: x.shape for name, x in network.state_dict().items()}
+    shapes = {name: x.shape for name, x in copy_weights(network).items()}
     versions = [version(name) for name in ("torch", "onnx", "onnxscript", "onnx-ir")]
     facts = [[path.read_bytes() for path in sources], network.spec.with_setup("").digest, shapes]
     name = hashlib.sha256(repr([facts, network.obeys_masks, versions]).encode()).hexdigest()[:16]

@@ -5,18 +5,16 @@ import torch
 from torch import Tensor
 
 from moba_core.config import Config
-from moba_core.model_file import frame_inputs
-from moba_core.rollout import Ending, Layout, Version, opaque
+from moba_core.rollout import Layout, Version
 from moba_core.spec import GameSpec
 from rl_learner.allreduce import Allreduce, Alone
 from rl_learner.hardware import uses_bf16
-from rl_learner.losses import generalised_advantage
-from rl_learner.losses.ppo import TAIL, policy_loss
+from rl_learner.losses.ppo import TAIL
 from rl_learner.network.factory import make_network
-from rl_learner.network.policy import boltzmann
+from rl_learner.objective import Objective
 from rl_learner.optimiser import Optimiser
+from rl_learner.steps import Steps
 
-MIN_DEVIATION = 0.1  # there is none at all in a batch where nobody acts
 _CPU = torch.device("cpu")
 
 
@@ -32,7 +30,7 @@ class Learner:
     ) -> None:
         self.spec, self.config, self.device = spec, config, device
         self.allreduce = allreduce or Alone()
-        self.layout = Layout(spec, config.network)
+        self.layout = Layout.of(spec, config)
         torch.set_num_threads(config.learner.threads)
         self.bf16 = uses_bf16(config.learner, device)
         torch.backends.cudnn.allow_tf32 = self.bf16  # by default, cuDNN rounds fp32 to 11 bits
@@ -41,7 +39,7 @@ class Learner:
             self.network = make_network(spec, config.network).to(device)
         self.parameters = [p for p in self.network.parameters() if p.requires_grad]
         self.optimiser = Optimiser(self.network, config.learner)
-        self._used_heads = torch.tensor(spec.used_heads(), dtype=torch.float32, device=device)
+        self._objective = Objective(self.network, config.learner, self.bf16)
         self.version = Version(0, 0)
         self.samples = 0
         self.skipped = 0
@@ -92,82 +90,17 @@ class Learner:
 
     def loss(self, batch: np.ndarray) -> tuple[Tensor, dict[str, Tensor]]:
         """The loss summed over the batch's steps, and sums for the metrics."""
-        config = self.config.learner
         self.layout.clear_padding(batch)
-        frames = self._time_major(batch["frames"][:, :-1])
-        inputs = self._inputs(frames)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16):
-            logits, value, state = self.network(inputs, self._tensor(batch["state"]).float())
-            values = self._with_next_values(value, state, batch)
-        advantages = generalised_advantage(
-            batch["rewards"].T,
-            values,
-            batch["length"],
-            batch["ending"],
-            config.discount,
-            config.gae_lambda,
-        )
-        advantage = self._per_frame(advantages.T)
-        valid = self._per_frame(np.arange(self.layout.steps) < batch["length"][:, None]).float()
-        error = (value - value.detach() - advantage) * valid  # the target is value + advantage
-        value_loss = error.square().sum()
-
-        acting = valid * self._tensor(frames["can_act"])
-        actions = self._per_frame(batch["actions"]).long()
-        temperature = self._tensor(np.tile(batch["temperature"], self.layout.steps))
-        legal = [self.network.choices(head, inputs, actions[0]) for head in self.spec.heads]
-        has_choice = torch.stack([mask.amax(0) for mask in legal])
-        mean, deviation = self._moments(advantage, acting)
-        loss, sums = policy_loss(
-            [boltzmann(x, mask, temperature) for x, mask in zip(logits, legal, strict=True)],
-            actions,
-            self._per_frame(batch["log_probs"]),
-            self._used_heads.index_select(1, actions[0]) * has_choice * acting,
-            (advantage - mean) / deviation,
-            clip=config.clip,
-            dual_clip=config.dual_clip or None,
-            entropy_weight=config.entropy_weight * self._schedule**2,
-        )
-        sums |= {"policy_loss": loss.detach()[None], "value_loss": value_loss.detach()[None]}
-        # Divided like the advantages, so that neither loss gains on the other as rewards grow.
-        return loss + config.value_weight * value_loss / deviation.clamp(min=MIN_DEVIATION), sums
+        return self._objective(Steps(batch, self.spec, self.device), self.allreduce, self._schedule)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def _time_major(self, frames: np.ndarray) -> np.ndarray:
-        """[sequence, time] as [N]."""
-        return np.ascontiguousarray(opaque(frames).T).view(self.spec.frame_dtype).ravel()
-
-    def _inputs(self, frames: np.ndarray) -> dict[str, Tensor]:
-        return {name: self._tensor(x) for name, x in frame_inputs(self.spec, frames).items()}
-
-    def _per_frame(self, per_step: np.ndarray) -> Tensor:
-        """[sequence, time, ...] as [..., N]."""
-        return self._tensor(np.ascontiguousarray(per_step.T)).flatten(-2)
-
-    @torch.no_grad()
-    def _with_next_values(self, value: Tensor, state: Tensor, batch: np.ndarray) -> np.ndarray:
-        """[time + 1, sequence]. Only a rollout that stops on its last step needs another step."""
-        values = value.cpu().numpy().reshape(-1, len(batch))
-        following = np.roll(values[0], -1)
-        stops = np.isin(batch["ending"], (Ending.CUT, Ending.TRUNCATED))
-        if len(rows := np.flatnonzero(stops & (batch["length"] == self.layout.steps))):
-            inputs = self._inputs(opaque(batch["frames"])[rows, -1].view(self.spec.frame_dtype))
-            following[rows] = self.network.step(inputs, state[rows].float()).value.cpu().numpy()
-        return np.vstack([values, following])
-
-    def _moments(self, advantage: Tensor, acting: Tensor) -> tuple[Tensor, Tensor]:
-        """The mean and the deviation over every learner's acting steps."""
-        moments = torch.stack([acting.sum(), advantage @ acting, advantage.square() @ acting])
-        count, total, squares = self.allreduce.sum(moments)
-        mean = total / count.clamp(min=1)
-        variance = (squares / count.clamp(min=1) - mean.square()).clamp(min=0)
-        return mean, variance.sqrt() + 1e-5
-
     def _averages(self, totals: dict[str, list[float]]) -> dict[str, float]:
         steps = totals["steps"][0]
-        means = {name: totals[name][0] / steps for name in ("policy_loss", "value_loss", "lag")}
+        means = {
+            name: totals[name][0] / steps for name in totals if name.endswith(("_loss", "lag"))
+        }
         among = {"kl": "used", "clipped": "used", "floored": "negative"}
         for name, count in (among | {f"above/{edge}": "negative" for edge in TAIL}).items():
             means[name] = sum(totals[name]) / max(sum(totals[count]), 1)

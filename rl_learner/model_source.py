@@ -57,6 +57,8 @@ class ModelSource:
                 self._publisher.publish(release)
                 self._subscribers.announce()
                 self._answer()
+            else:
+                self._publisher.note(release)
 
     def _answer(self) -> None:
         match self._server.receive(POLL_SECONDS):

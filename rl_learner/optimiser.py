@@ -14,7 +14,7 @@ from torch.optim.adam import adam
 from moba_core.config import LearnerConfig
 from rl_learner.second_thread import second_thread
 
-_OUTPUT_LAYERS = ("labels.", "value.")
+_OUTPUT_LAYERS = {"labels", "value"}
 _ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-6, "weight_decay": 0.0}
 _ADAM |= {"amsgrad": False, "maximize": False}
 _MUON_MOMENTUM = 0.9
@@ -29,7 +29,8 @@ class Optimiser:
         """By weight: its running `average`, and for Adam also `square` and `step`."""
         for name, weight in self._weights.items():
             self.state[name] = {"average": torch.zeros_like(weight)}
-            if config.optimiser == "adam" or weight.ndim != 2 or name.startswith(_OUTPUT_LAYERS):
+            is_output = _OUTPUT_LAYERS.intersection(name.split("."))
+            if config.optimiser == "adam" or weight.ndim != 2 or is_output:
                 step = torch.zeros((), device=weight.device)
                 self.state[name] |= {"square": torch.zeros_like(weight), "step": step}
 

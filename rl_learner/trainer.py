@@ -7,10 +7,12 @@ from enum import Enum, auto
 from statistics import fmean
 from typing import Any
 
+import numpy as np
 import torch
 
 from memory_pool.reader import Draw, PoolReader
 from moba_core.errors import Diverged
+from moba_core.rollout import Ending
 from rl_learner.learner import Learner
 from rl_learner.publisher import Release
 
@@ -41,6 +43,7 @@ class Trainer:
         self._is_master = learner.allreduce.rank == 0
         self._draw: Draw | None = None
         self._metrics: list[dict[str, float]] = []
+        self._outcomes: list[tuple[int, int]] = []
         self._skips_in_a_row = self._waits = 0
         self._snapshot_at = self._reported_at = learner.samples
         self._reported = self._fed = time.monotonic()
@@ -57,7 +60,7 @@ class Trainer:
         self._draw = self._draw or self._pool.draw(learner.version)
         votes = torch.tensor([stop, self._draw is None], dtype=torch.float32, device=learner.device)
         stopping, starved = learner.allreduce.sum(votes).tolist()
-        if stopping or learner.samples >= learner.config.run.samples:
+        if stopping or learner.samples >= learner.config.run.last_sample:
             self._send_report()
             if learner.samples > self._snapshot_at:
                 self._release(snapshot=True)
@@ -66,6 +69,7 @@ class Trainer:
             self._explain_wait(int(starved))
             return Progress.STARVED
 
+        self._note_outcomes(*self._draw)
         metrics, self._draw = learner.update(*self._draw), None
         self.latest, self._fed, self._waits = metrics, time.monotonic(), 0
         self._skips_in_a_row = 0 if metrics else self._skips_in_a_row + 1
@@ -91,8 +95,14 @@ class Trainer:
     def _release(self, snapshot: bool) -> None:
         if snapshot:
             self._snapshot_at = self._learner.samples
+        outcomes, self._outcomes = self._outcomes, []
         if self._is_master:
-            self._publish(Release.of(self._learner, snapshot))
+            self._publish(Release.of(self._learner, snapshot, outcomes))
+
+    def _note_outcomes(self, batch: np.ndarray, fresh: np.ndarray) -> None:
+        tags, outcomes = batch["opponent"], batch["outcome"]
+        ended = fresh & (batch["ending"] == Ending.TERMINATED) & (tags != 0)
+        self._outcomes += zip(tags[ended].tolist(), outcomes[ended].tolist(), strict=True)
 
     def _explain_wait(self, starved: int) -> None:
         self._waits += 1

@@ -6,8 +6,9 @@ from hypothesis import settings
 from ai_server.actor import Actor
 from game_env.moba.game import training_games
 from moba_core.config import load_config
+from moba_core.payoffs import tag_of
 from moba_core.shelf import model_hash
-from moba_core.transport.messages_pb2 import Catalog
+from moba_core.transport.messages_pb2 import Catalog, Opponent
 from rl_learner.export import Exporter
 from rl_learner.learner import Learner
 from rl_learner.publisher import Release
@@ -41,11 +42,16 @@ class Lab:
         onnx = self.exporter.export(release.weights, release.info)
         return with_int8_lstm(onnx) if plays_in_int8(learner.config) else onnx
 
-    def catalog(self, learner, past=()):
+    def catalog(self, learner, past=(), teachers=()):
         onnx = self.export(learner)
-        self.models[model_hash(onnx)] = onnx
+        self.models |= {model_hash(x): x for x in (onnx, *teachers)}
+        share = learner.config.actor.past_opponents
+        opponents = [
+            Opponent(hash=x, tag=tag_of(x), chance=share / len(past), temperature=1) for x in past
+        ]
         age = {"update": learner.version.update, "samples": learner.samples}
-        return Catalog(latest=model_hash(onnx), past=past, **age)
+        teachers = [model_hash(onnx) for onnx in teachers]
+        return Catalog(latest=model_hash(onnx), opponents=opponents, teachers=teachers, **age)
 
     def actor(self, learner, index=0, games=None):
         config = learner.config

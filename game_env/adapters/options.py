@@ -28,6 +28,7 @@ def make_games(
     enemy_hero: Names = "",
     map: str | Path = "",
     reaction_delay: int = 1,
+    actions_per_minute: int = 0,
     random_starts: float = 0.0,
     reward: Mapping[str, float] | None = None,
     reward_function: RewardFunction | None = None,
@@ -35,13 +36,14 @@ def make_games(
     """Games that have yet to be reset. Blue plays `hero`, and red `enemy_hero`."""
     validate(ActorConfig, {"games": games}, "options")
     values = {"reaction_delay": reaction_delay, "random_starts": random_starts}
-    game = validate(GameConfig, values, "options")
+    game = validate(GameConfig, values | {"actions_per_minute": actions_per_minute}, "options")
     return MobaGames(
         games,
         load_setup(hero, enemy_hero, map),
         reward=validate(RewardWeights, dict(reward or {}), "reward"),
         reward_function=reward_function,
         delays=game.reaction_delay,
+        action_caps=game.actions_per_minute,
         random_starts=game.random_starts,
     )
 

@@ -47,6 +47,7 @@ class _Versus:
         elif hasattr(opponent, "seat"):  # a loaded model, which plays all games in one call
             self._opponent = opponent.seat(games.spec, self.every)
             games.delays[:, 1] = getattr(opponent, "reaction_delay", games.delays[:, 1])
+            games.action_caps[:, 1] = getattr(opponent, "actions_per_minute", 0)
         elif callable(opponent):
             if count > 1 and hasattr(opponent, "reset"):
                 raise UserError("an opponent with a memory needs vectorization_mode='async'")

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from game_env.compiled import kernel
+from game_env.moba.bots.bot import scripted_seat
 from game_env.moba.masks import write_masks
 from game_env.moba.observe import observe
 from game_env.moba.orders import take_action
@@ -13,11 +14,12 @@ from game_env.moba.rewards import RewardFunction, Step, custom_rewards, pay
 from game_env.moba.rules import play_decision, start
 from game_env.moba.setup import Setup, load_setup
 from game_env.moba.spec import NAMED_FRAME, SPEC
-from game_env.moba.state import GAME, SCORE, TERMS, UNITS
+from game_env.moba.state import BURST, DECISIONS_PER_MINUTE, GAME, SCORE, TERMS, UNITS
 from game_env.moba.tables import build_rules
 from game_env.moba.view.painter import Painter
 from game_env.moba.view.scene import scenes_of, stage_of
 from game_env.moba.vision import look
+from game_env.players import Player
 from moba_core.config import Config, RewardWeights
 from moba_core.errors import UserError
 from moba_core.import_path import load_callable
@@ -28,7 +30,8 @@ class MobaGames:
     """`count` games of a setup; see `game_env.batched.Games`.
 
     Call `reset` before the first step. `delays` is the reaction delay, 0 or 1: one for all, per
-    side, or [game, side]. `random_starts` is the share of games that start from random positions.
+    side, or [game, side]. `action_caps` is the actions per minute likewise, with 0 for no cap.
+    `random_starts` is the share of games that start from random positions.
     """
 
     def __init__(
@@ -39,6 +42,7 @@ class MobaGames:
         reward: RewardWeights | None = None,
         reward_function: RewardFunction | None = None,
         delays: ArrayLike = 1,
+        action_caps: ArrayLike = 0,
         random_starts: float = 0.0,
     ) -> None:
         self.setup, self.spec = setup, SPEC.with_setup(setup.to_json())
@@ -55,6 +59,8 @@ class MobaGames:
         self._weights = np.array([tuple(getattr(weights, term) for term in TERMS)], SCORE)
         self._reward_function = reward_function
         self.delays = np.broadcast_to(delays, (count, 2)).copy()
+        self.action_caps = np.broadcast_to(action_caps, (count, 2)).copy()
+        self._known: dict[str, np.ndarray] = {}
         self._random_starts = float(random_starts)
         self._named = self.frames.view(NAMED_FRAME)
         self._bytes = self.frames.view(np.uint8)
@@ -74,6 +80,8 @@ class MobaGames:
         self.state.view(np.uint8).reshape(len(self.state), -1)[games] = 0
         self.state["random"][games] = seeds
         self.state["sides"]["delay"][games] = self.delays[games]
+        earned = (self.action_caps[games] - BURST).clip(min=0)
+        self.state["sides"]["refill"][games] = earned / DECISIONS_PER_MINUTE
         self.state["sides"]["hero"]["kit"][games] = 2 * self.heroes[games]
         self.rewards[games] = self.outcomes[games] = self.finished[games] = 0
         _start(self.state, self.rules, games, self._random_starts)
@@ -104,6 +112,17 @@ class MobaGames:
         means = self._scores[game].mean(axis=0).tolist()
         return {f"reward/{term}": mean for term, mean in zip(TERMS, means, strict=True)}
 
+    def scripted(self, name: str, seeds: np.ndarray) -> Player:
+        if not (seat := scripted_seat(name)):
+            raise UserError(f"no player {name!r}")
+        return seat(self.rules, self.heroes.ravel(), seeds)
+
+    def known_to(self, spec: GameSpec) -> np.ndarray:
+        if spec.setup not in self._known:
+            names = {hero.name for hero in Setup.from_json(spec.setup, "a teacher").roster}
+            self._known[spec.setup] = np.array([hero.name in names for hero in self.setup.roster])
+        return self._known[spec.setup][self.heroes]
+
     def render(self, game: int = 0) -> np.ndarray:
         """One game, with nothing hidden: uint8 [height, width, 3]."""
         return np.array(self._painter.paint(scenes_of(self.state[game, None], self.rules)[0]))
@@ -127,6 +146,7 @@ def training_games(config: Config, setup: Setup | None = None) -> MobaGames:
         reward=config.reward,
         reward_function=load_callable(function, "reward.function") if function else None,
         delays=config.game.reaction_delay,
+        action_caps=config.game.actions_per_minute,
         random_starts=config.game.random_starts,
     )
 
@@ -148,7 +168,7 @@ def _play(
 ) -> None:
     for g in games:
         for s in range(2):
-            take_action(state[g].sides[s], actions[g, s], frames[g, s].masks)
+            take_action(state[g].sides[s], actions[g, s], frames[g, s].masks, frames[g, s].can_act)
         play_decision(state[g], rules[0])
 
 

@@ -1,8 +1,8 @@
 """Which choices are legal, judged for the moment at which a delayed action takes effect.
 
 Masked are: moves into walls; abilities that are cooling down, unaffordable or without a target;
-everything but waiting while stunned, recalling or dead; and what the hero's file forbids (a
-skill below its level, a kind of target that it cannot take).
+everything but waiting while stunned, recalling, dead or out of actions; and what the hero's file
+forbids (a skill below its level, a kind of target that it cannot take).
 """
 
 from game_env.compiled import Record, rule
@@ -10,6 +10,7 @@ from game_env.moba.movement import terrain_at, within
 from game_env.moba.skills import can_cast, can_target
 from game_env.moba.state import (
     ATTACK,
+    BURST,
     HERO,
     MOVE,
     MOVE_STEPS,
@@ -61,6 +62,8 @@ def write_masks(frame: Record, side: Record, foe: Record, rules: Record, tick: i
         masks.offset_x[step] = masks.offset_y[step] = True
     recalling = hero.recall_at > 0 or side.pending.button == RECALL
     frame.can_act = body.alive and last_tick >= body.stunned_until and not recalling
+    side.held = frame.can_act and side.debt > BURST - 1
+    frame.can_act = frame.can_act and not side.held
     if not frame.can_act:
         return
     masks.button[MOVE] = True

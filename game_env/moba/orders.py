@@ -36,10 +36,34 @@ def clear(order: Record) -> None:
 
 
 @rule
-def take_action(side: Record, action: np.ndarray, masks: Record) -> None:
-    """Queue an action behind the reaction delay. A masked one becomes a wait."""
+def take_action(side: Record, action: np.ndarray, masks: Record, can_act: bool) -> None:
+    """Queue an action behind the reaction delay. A masked one becomes a wait.
+
+    Under a cap, only a change of order counts, and a side that has none left keeps its last.
+    """
     side.order = side.pending
     order = side.pending if side.delay else side.order
+    _read(order, side, action, masks)
+    if side.refill:
+        if side.held:
+            _copy(side.given, order)
+        elif _copy(order, side.given) and can_act:
+            side.debt += 1
+        side.debt = max(side.debt - side.refill, 0)
+
+
+@rule
+def _copy(source: Record, to: Record) -> bool:
+    """True if that changed it."""
+    before = to.button, to.target, to.move_x, to.move_y, to.offset_x, to.offset_y
+    to.button, to.target = source.button, source.target
+    to.move_x, to.move_y = source.move_x, source.move_y
+    to.offset_x, to.offset_y = source.offset_x, source.offset_y
+    return before != (to.button, to.target, to.move_x, to.move_y, to.offset_x, to.offset_y)
+
+
+@rule
+def _read(order: Record, side: Record, action: np.ndarray, masks: Record) -> None:
     clear(order)
     if not _is_legal(action, masks):
         return

@@ -13,6 +13,8 @@ from moba_core.config import RewardWeights
 RULES_VERSION = 2
 TICKS_PER_SECOND = 30
 TICKS_PER_DECISION = 4
+DECISIONS_PER_MINUTE = 60 * TICKS_PER_SECOND // TICKS_PER_DECISION
+BURST = 3  # actions that a capped side can save up
 MAX_LEVEL = 12
 SIDES = ("blue", "red")
 
@@ -142,6 +144,11 @@ SIDE = record(
     aim=AIM,
     facing="f4",  # +1 for blue, -1 for red
     delay="i4",  # reaction delay, in decisions
+    # Under a cap on actions:
+    refill="f4",  # actions earned per decision; 0 without a cap
+    debt="f4",  # actions spent, and not yet earned back
+    given=ORDER,  # the last one
+    held="?",  # it could act, but for the cap
 )
 
 GAME = record(sides=(SIDE, 2), random="u8", tick="i4", waves="i4", pickup_at="i4")

@@ -1,17 +1,20 @@
 """From players' names to who sits down, with which heroes, on which map."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ai_server.agent import ModelPlayer
-from ai_server.inference import TRAINED, Model
+from ai_server.inference import Brain
+from ai_server.mixture import load_player
 from game_env.moba.bots.bot import SCRIPTED, Seat, scripted_seat
 from game_env.moba.schema import Hero, Map
 from game_env.moba.setup import Names, Setup, load_heroes, load_map
 from game_env.moba.spec import SPEC
 from moba_core.config import GameConfig
 from moba_core.errors import UserError
+from moba_core.players import TRAINED, word_of
+from moba_core.toml_file import validate
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,20 @@ class Entrant:
     setup: Setup | None = None
     """What a model was trained with."""
     delay: int = GameConfig().reaction_delay
-    model: Model | None = None
+    model: Brain | None = None
+    actions_per_minute: int = 0
+
+    def capped(self, actions_per_minute: int | None) -> Entrant:
+        """With this cap in place of its own, unless it is None."""
+        if actions_per_minute is None:
+            return self
+        validate(GameConfig, {"actions_per_minute": actions_per_minute}, "options")
+        return replace(self, actions_per_minute=actions_per_minute)
 
 
 def find_entrant(name: str | Path) -> Entrant:
-    """`random`, `bot:LEVEL`, `trained:STRENGTH`, a run folder or an `.onnx` file."""
-    word = name.strip().lower() if isinstance(name, str) else ""
+    """`random`, `bot:LEVEL`, `trained:STRENGTH`, an `.onnx` file, or a run's or league's folder."""
+    word = word_of(name)
     if seat := scripted_seat(word):
         return Entrant(word, seat)
     if word in TRAINED:
@@ -36,7 +47,7 @@ def find_entrant(name: str | Path) -> Entrant:
             f"no player {str(name)!r}: give {', '.join([*SCRIPTED, *TRAINED])}, "
             "or the path of a run folder or an .onnx file"
         )
-    model = Model.load(name)
+    model = load_player(name)
     model.require(SPEC)
     return Entrant(
         str(name),
@@ -44,6 +55,7 @@ def find_entrant(name: str | Path) -> Entrant:
         Setup.from_json(model.info.spec.setup, str(name)),
         model.info.reaction_delay,
         model,
+        model.info.actions_per_minute,
     )
 
 

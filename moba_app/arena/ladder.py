@@ -14,6 +14,7 @@ from moba_app.arena.entrants import choose_heroes, choose_map, find_entrant
 from moba_app.arena.match import check_match, play_match
 from moba_app.arena.score import Z_95, Score
 from moba_core.errors import UserError
+from moba_core.players import is_league
 from moba_core.run_folder import RunFolder
 
 ANCHOR, ANCHOR_ELO = "bot:normal", 1000
@@ -80,12 +81,12 @@ def rate(
     for done, ((a, b), score) in enumerate(zip(pairs, scores, strict=True), 1):
         wins[a, b], wins[b, a] = score.wins, score.losses
         on_progress(done / len(pairs))
-    return _ladder(list(entrants), wins, games, seed, samples)
+    return ladder_of(list(entrants), wins, games, seed, samples)
 
 
 def lone_run(players: Sequence[str | Path]) -> RunFolder | None:
     if len(players) == 1 and str(players[0]) and (path := Path(players[0]).expanduser()).is_dir():
-        return RunFolder(path)
+        return None if is_league(path) else RunFolder(path)
     return None
 
 
@@ -103,9 +104,10 @@ def _match(a: str | Path, b: str | Path, setup: Setup, games: int, seed: int) ->
     return play_match((find_entrant(a), find_entrant(b)), setup, games, seed)
 
 
-def _ladder(
+def ladder_of(
     names: list[str], wins: np.ndarray, games: int, seed: int, samples: dict[str, int]
 ) -> Ladder:
+    """From `wins` [winner, loser] in `games` between each two."""
     itself = np.eye(len(names), dtype=bool)
     draws = (games - wins - wins.T) * ~itself
     elo, errors = fit_elo(wins + draws / 2, names.index(ANCHOR))

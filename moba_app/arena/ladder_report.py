@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from moba_app.arena.ladder import Ladder, Rating
@@ -20,7 +21,7 @@ def save_ladder(ladder: Ladder, folder: str | Path) -> list[Path]:
     """Write `ladder.json`, `win-rates.png` and, for a run's snapshots, `elo.png`."""
     folder = Path(folder).expanduser()
     write_atomically(folder / "ladder.json", json.dumps(asdict(ladder), indent=2).encode())
-    figures = {"win-rates.png": _matrix(ladder)}
+    figures = {"win-rates.png": win_rate_figure(ladder)}
     if any(player.samples is not None for player in ladder.players):
         figures["elo.png"] = _curve(ladder)
     for name, figure in figures.items():
@@ -39,7 +40,7 @@ def label(player: Rating) -> str:
     return player.name if len(player.name) <= MAX_LABEL else f"...{player.name[3 - MAX_LABEL :]}"
 
 
-def _matrix(ladder: Ladder) -> Figure:
+def win_rate_figure(ladder: Ladder) -> Figure:
     rates, labels = 100 * np.array(ladder.win_rates, float), list(map(label, ladder.players))
     side = 2.4 + 0.07 * max(map(len, labels)) + min(0.4 * len(labels), 10)
     figure = Figure(figsize=(side + 1, side), layout="constrained")
@@ -65,10 +66,14 @@ def _curve(ladder: Ladder) -> Figure:
     axes = figure.subplots()
     axes.plot(millions, elo, "o-", color=BLUE, markersize=4)
     axes.fill_between(millions, low, high, color=BLUE, alpha=0.2, linewidth=0)
-    for bot in (player for player in ladder.players if player.samples is None):
-        axes.axhline(bot.elo, color=GREY, linestyle=":", linewidth=1)
-        place = axes.get_yaxis_transform()
-        axes.text(1.01, bot.elo, bot.name, color=GREY, va="center", transform=place)
+    mark_bots(axes, [player for player in ladder.players if player.samples is None])
     axes.set(xlabel="samples (millions)", ylabel="Elo, with 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
     return figure
+
+
+def mark_bots(axes: Axes, bots: list[Rating]) -> None:
+    for bot in bots:
+        axes.axhline(bot.elo, color=GREY, linestyle=":", linewidth=1)
+        place = axes.get_yaxis_transform()
+        axes.text(1.01, bot.elo, bot.name, color=GREY, va="center", transform=place)

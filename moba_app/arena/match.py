@@ -27,14 +27,16 @@ def evaluate(
     heroes: str | Sequence[Names] | None = None,
     map: str | Path | None = None,
     record: str | Path | None = None,
+    apm: int | None = None,
 ) -> Score:
     """Play pairs of side-swapped games from standard starts.
 
     `heroes` is a's and b's, as a pair or as "A,B", or one name for both. `record` is a folder to
-    save replays in. `on_finished` is told how many more games have ended.
+    save replays in. `apm` caps both players' actions per minute, in place of their own caps.
+    `on_finished` is told how many more games have ended.
     """
     check_match(games, seed)
-    pair = (find_entrant(a), find_entrant(b))
+    pair = (find_entrant(a).capped(apm), find_entrant(b).capped(apm))
     names: list[Names | None] = [None]
     if heroes is not None:
         names = [*([n.strip() for n in heroes.split(",")] if isinstance(heroes, str) else heroes)]
@@ -76,6 +78,17 @@ def play_match(
     return summarise(np.concatenate(results), names)
 
 
+def play_both_ways(
+    pair: tuple[Entrant, Entrant], setup: Setup, games: int, seed: int
+) -> tuple[int, int, int]:
+    """The first's wins, draws and losses. If the sides' heroes differ, they play both ways."""
+    there = play_match(pair, setup, games, seed)
+    if setup.heroes == setup.enemies:
+        return there.wins, there.draws, there.losses
+    back = play_match(pair[::-1], setup, games, seed)
+    return there.wins + back.losses, there.draws + back.draws, there.losses + back.wins
+
+
 def _play(
     pair: tuple[Entrant, Entrant],
     setup: Setup,
@@ -88,12 +101,13 @@ def _play(
     count = len(heroes)
     every = np.arange(count)
     seats = (every[:, None] + (0, 1)) % 2  # each player's side, and each side's player
-    games = MobaGames(count, setup, delays=np.array([entrant.delay for entrant in pair])[seats])
+    delays, caps = np.array([(e.delay, e.actions_per_minute) for e in pair]).T[:, seats]
+    games = MobaGames(count, setup, delays=delays, action_caps=caps)
     seeds = rng.integers(2**63, size=count // 2).repeat(2)
     games.reset(every, seeds, heroes[every[:, None], seats])
+    own_seeds = rng.integers(2**63, size=(2, count))
     players = [
-        entrant.seat(games.rules, own, rng.integers(2**63, size=count))
-        for entrant, own in zip(pair, heroes.T, strict=True)
+        entrant.seat(games.rules, heroes[:, n], own_seeds[n]) for n, entrant in enumerate(pair)
     ]
     actions, history = np.zeros((count, 2, len(games.spec.heads)), np.int8), []
     while len(playing := np.flatnonzero(~games.finished)):
@@ -106,5 +120,5 @@ def _play(
         elif ended := int(games.finished[playing].sum()):
             on_finished(ended)
     if recorder:
-        recorder.save(games, seeds, np.stack(history, axis=1), pair, seats, on_finished)
+        recorder.save(games, seeds, np.stack(history, axis=1), pair, seats, own_seeds, on_finished)
     return results_of(games)[every[:, None], seats]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ai_server.inference import Model
+from ai_server.inference import Brain
 from game_env.moba.game import MobaGames
 from game_env.moba.state import BUTTONS, NOBODY, SELF, UNITS
 
@@ -21,9 +21,11 @@ MIND = np.dtype(
 class MindReader:
     """Follows a model that sits at `sides` of `rows` in a batch of games, from their start."""
 
-    def __init__(self, model: Model, rows: np.ndarray, sides: np.ndarray) -> None:
+    def __init__(
+        self, model: Brain, rows: np.ndarray, sides: np.ndarray, seeds: np.ndarray
+    ) -> None:
         self._model, self.seats = model, (rows, sides)
-        self._state = model.initial_state(len(rows))
+        self._state = model.opening(seeds)
         self._takes_target = model.info.spec.used_heads()[-1]
 
     def read(self, games: MobaGames) -> np.ndarray:

@@ -37,19 +37,23 @@ class Recorder:
         actions: np.ndarray,
         pair: Sequence[Entrant],
         seats: np.ndarray,
+        own_seeds: np.ndarray,
         on_saved: Callable[[int], object],
     ) -> None:
         """Of finished games, with `actions` [game, decision, side, head].
 
-        `seats` [game, side] says which of the pair sat there.
+        `seats` [game, side] says which of the pair sat there, and `own_seeds` [player, game] what
+        it was seated with.
         """
         lengths = -(-games.state["tick"] // TICKS_PER_DECISION)
         at_once = max(SCENES_AT_ONCE // actions.shape[1], 1)
         for group in map(list, itertools.batched(range(len(seeds)), at_once, strict=False)):
             abouts = [describe(games, g, seeds[g], [pair[s].name for s in seats[g]]) for g in group]
             readers = [
-                MindReader(entrant.model, *np.nonzero(seats[group] == number))
-                for number, entrant in enumerate(pair)
+                MindReader(
+                    entrant.model, np.arange(len(group)), seats[group, n], own_seeds[n, group]
+                )
+                for n, entrant in enumerate(pair)
                 if entrant.model
             ]
             moves = actions[group, : lengths[group].max()]
@@ -80,6 +84,7 @@ def describe(games: MobaGames, game: int, seed: int, players: Sequence[str]) -> 
         setup=games.spec.setup,
         hero_numbers=games.heroes[game].tolist(),
         delays=games.delays[game].tolist(),
+        action_caps=games.action_caps[game].tolist(),
     )
 
 
@@ -104,7 +109,8 @@ def _simulate(
 ) -> tuple[np.ndarray, np.ndarray, MobaGames]:
     """SCENE [game, decision + 1], MIND [game, decision, side], and the games as they ended."""
     count, decisions = actions.shape[:2]
-    games = MobaGames(count, setup, delays=[about.delays for about in abouts])
+    delays, caps = zip(*((about.delays, about.action_caps) for about in abouts), strict=True)
+    games = MobaGames(count, setup, delays=delays, action_caps=caps)
     seeds = np.array([about.seed for about in abouts], np.uint64)
     games.reset(np.arange(count), seeds, np.array([about.hero_numbers for about in abouts]))
     scenes = np.zeros((count, decisions + 1), SCENE)

@@ -40,6 +40,7 @@ class About(BaseModel):
     setup: str
     hero_numbers: tuple[NonNegativeInt, NonNegativeInt]
     delays: tuple[Literal[0, 1], Literal[0, 1]]
+    action_caps: tuple[NonNegativeInt, NonNegativeInt] = (0, 0)
 
 
 @dataclass(frozen=True)

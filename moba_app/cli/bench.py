@@ -4,11 +4,14 @@ import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option, Typer
+from typer import Argument, Option, Typer
 
 from moba_app.cli import study
-from moba_app.cli.options import AsJson, ConfigFile, Preset, Settings
+from moba_app.cli.options import PLAYER, AsJson, ConfigFile, Preset, Settings
+from moba_app.cli.run_options import Lockstep, RunOptions
+from moba_app.cli.shared import taking
 from moba_app.cli.table import print_table
+from moba_app.cli.train import training_progress
 
 if TYPE_CHECKING:
     from moba_app.studies.speed import SizeSpeed
@@ -16,6 +19,30 @@ if TYPE_CHECKING:
 app = Typer(help="Measure the system, and compare ways of training.", rich_markup_mode=None)
 for study_command in (study.clip, study.ablate, study.run):
     app.command()(study_command)
+
+
+@app.command()
+@taking(RunOptions)
+def exploit(
+    options: RunOptions,
+    player: Annotated[str, Argument(help=PLAYER)],
+    games: Annotated[int, Option(help="Played at the end; an even number.")] = 400,
+    lockstep: Lockstep = False,
+    as_json: AsJson = False,
+) -> None:
+    """Train a fresh opponent against a frozen player, for 10M samples, and report its wins."""
+    from moba_app.studies.exploit import exploit
+
+    config = options.resolve(lockstep=lockstep, preset="exploit")
+    with training_progress(config) as on_progress:
+        found = exploit(player, config, options.out, games, on_progress, resume=options.resume)
+    if as_json:
+        print(json.dumps(asdict(found)))
+        return
+    score, (low, high) = found.score, found.score.interval
+    print(f"after {found.samples:,} samples, {found.run} against {player}:")
+    print(f"won {score.wins}, drew {score.draws}, lost {score.losses}")
+    print(f"win rate {score.win_rate:.1%} (95% interval {low:.1%} to {high:.1%})")
 
 
 @app.command()

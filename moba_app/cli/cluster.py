@@ -8,25 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from moba_app.cli.options import (
-    Account,
-    ConfigFile,
-    DryRun,
-    EnemyHero,
-    Hero,
-    Minutes,
-    Out,
-    Partition,
-    Resume,
-    RunSeed,
-    Samples,
-    Sbatch,
-    Settings,
-    Setup,
-    TimeLimit,
-    TrainingPreset,
-)
-from moba_app.cli.train import as_settings, program, resolve, run_training
+from moba_app.cli.options import Account, DryRun, Partition, Sbatch, Setup, TimeLimit
+from moba_app.cli.run_options import RunOptions
+from moba_app.cli.shared import taking
+from moba_app.cli.train import program, run_training
 
 if TYPE_CHECKING:
     from moba_app.cluster.ssh import Outcome
@@ -70,21 +55,13 @@ def check(
 
 
 @app.command()
+@taking(RunOptions)
 def node(
+    options: RunOptions,
     file: File,
     name: Annotated[
         str | None, Argument(help="This host's name in the file; horovodrun needs none.")
     ] = None,
-    preset: TrainingPreset = None,
-    config: ConfigFile = None,
-    settings: Settings = None,
-    hero: Hero = None,
-    enemy_hero: EnemyHero = None,
-    out: Out = None,
-    resume: Resume = False,
-    samples: Samples = None,
-    minutes: Minutes = None,
-    seed: RunSeed = None,
 ) -> None:
     """Run this host's roles. Only the head, the file's first host, reads the options."""
     from moba_app.launch.cluster import load_cluster
@@ -94,38 +71,30 @@ def node(
     cluster = load_cluster(file)
     host = cluster.host(name) if name else host_of_this_rank(cluster)
     if host == cluster.head:
-        changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
-        changes = changes if name else ["learner.allreduce=horovod", *changes]
-        run_training(resolve(preset, config, changes, out, resume), out, resume, cluster)
+        config = options.resolve(*([] if name else ["learner.allreduce=horovod"]))
+        run_training(config, options.out, options.resume, cluster)
     else:
         join(cluster, host.name, file.with_name(f"{host.name}-node"), say)
 
 
 @app.command()
+@taking(RunOptions)
 def up(
+    options: RunOptions,
     file: File,
     name: OnlyHere = None,
-    preset: TrainingPreset = None,
-    config: ConfigFile = None,
-    settings: Settings = None,
-    hero: Hero = None,
-    enemy_hero: EnemyHero = None,
-    out: Out = None,
-    resume: Resume = False,
-    samples: Samples = None,
-    minutes: Minutes = None,
-    seed: RunSeed = None,
 ) -> None:
     """Start every host that is not running, in the background. --out is a path on the head."""
     from moba_app.cluster import background, ssh
     from moba_core.config import load_config
 
-    changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
     if name is None:
-        return _show(ssh.up(file, load_config(preset, config, changes), out, resume))
-    given = [("preset", preset), ("config", config), ("out", out), *(("set", x) for x in changes)]
-    options = [f"--{option}={value}" for option, value in given if value]
-    print(background.start(file, name, options + ["--resume"] * resume))
+        config = load_config(options.preset, options.config, options.changes)
+        return _show(ssh.up(file, config, options.out, options.resume))
+    given = [(key, getattr(options, key)) for key in ("preset", "config", "out")]
+    given += [("set", change) for change in options.changes]
+    words = [f"--{option}={value}" for option, value in given if value]
+    print(background.start(file, name, words + ["--resume"] * options.resume))
 
 
 @app.command()
@@ -139,7 +108,9 @@ def down(file: File, name: OnlyHere = None) -> None:
 
 
 @app.command()
+@taking(RunOptions)
 def slurm(
+    options: RunOptions,
     nodes: Annotated[int, Option(help="Nodes with learners.")] = 1,
     gpus: Annotated[int, Option(help="GPUs on each of those.")] = 0,
     learners: Annotated[int, Option(help="On each of those; 0 is one per GPU, or one.")] = 0,
@@ -153,26 +124,15 @@ def slurm(
     sbatch: Sbatch = None,
     setup: Setup = None,
     dry_run: DryRun = False,
-    preset: TrainingPreset = None,
-    config: ConfigFile = None,
-    settings: Settings = None,
-    hero: Hero = None,
-    enemy_hero: EnemyHero = None,
-    out: Out = None,
-    resume: Resume = False,
-    samples: Samples = None,
-    minutes: Minutes = None,
-    seed: RunSeed = None,
 ) -> None:
     """Submit a Slurm job. If it is requeued, it resumes."""
-    options = dict(locals())
+    own = dict(locals())
     from moba_app.cluster.slurm import Allocation, submit
     from moba_core.toml_file import validate
 
-    given = {key: options[key] for key in Allocation.model_fields if options[key] is not None}
-    changes = as_settings(settings, hero, enemy_hero, samples, minutes, seed)
-    resolved = resolve(preset, config, changes, out, resume)
-    print(submit(validate(Allocation, given, "options"), resolved, out, resume, dry_run))
+    given = {key: own[key] for key in Allocation.model_fields if own[key] is not None}
+    allocation, config = validate(Allocation, given, "options"), options.resolve()
+    print(submit(allocation, config, options.out, options.resume, dry_run))
 
 
 @app.command(hidden=True)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from moba_app.cli.options import PLAYER, AsJson, MapFile, Seed
+from moba_app.cli.options import PLAYER, Apm, AsJson, MapFile, Seed
 
 _COLUMNS = {
     "kills": ".1f",
@@ -29,6 +29,7 @@ def command(
         Option(metavar="A,B", help="Each a name, a .toml file or all.  [default: as trained]"),
     ] = None,
     map: MapFile = None,
+    apm: Apm = None,
     record: Annotated[Path | None, Option(metavar="DIR", help="Save replays here.")] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -45,7 +46,9 @@ def command(
             done += count
             update(done, f"{done} of {games} games")
 
-        score = evaluate(a, b, games, seed, on_finished, heroes=heroes, map=map, record=record)
+        score = evaluate(
+            a, b, games, seed, on_finished, heroes=heroes, map=map, record=record, apm=apm
+        )
 
     if as_json:
         print(json.dumps(asdict(score)))

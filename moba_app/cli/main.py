@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from moba_app.cli import bench, cluster, evaluate, heroes, ladder, play, replay, status, train
+from moba_app.cli import (
+    bench,
+    cluster,
+    evaluate,
+    heroes,
+    ladder,
+    league,
+    play,
+    replay,
+    status,
+    train,
+)
 from moba_core.errors import RunError, UserError
 
 app = typer.Typer(
@@ -22,6 +33,7 @@ app.command("heroes")(heroes.command)
 app.command("play")(play.command)
 app.command("replay")(replay.command)
 app.add_typer(cluster.app, name="cluster")
+app.add_typer(league.app, name="league")
 app.add_typer(bench.app, name="bench")
 
 

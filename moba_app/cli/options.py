@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-PLAYER = "random, bot:easy|normal|hard, trained:novice|skilled|master, a run folder or a model."
+PLAYER = "random, bot:easy|normal|hard, trained:novice|skilled|master, a run, a league or a model."
 
-Preset = Annotated[str, Option(help="laptop, paper or smoke.")]
+Preset = Annotated[str, Option(help="laptop, paper, smoke, league or exploit.")]
 ConfigFile = Annotated[Path | None, Option(help="A TOML file of settings.")]
 Settings = Annotated[
     list[str] | None, Option("--set", metavar="SECTION.KEY=VALUE", help="One setting.")
@@ -15,21 +15,12 @@ Settings = Annotated[
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
 Seed = Annotated[int, Option(help="The same seed plays the same games.")]
 MapFile = Annotated[Path | None, Option(help="A map's .toml file.  [default: as trained]")]
+Apm = Annotated[
+    int | None,
+    Option(help="Cap bots' and models' actions per minute; 0 is no cap.  [default: as trained]"),
+]
 Port = Annotated[int | None, Option(help="Of the page.  [default: 8642, or any that is free]")]
 NoBrowser = Annotated[bool, Option("--no-browser", help="Only print the page's address.")]
-
-TrainingPreset = Annotated[str | None, Option(help="laptop, paper or smoke.  [default: laptop]")]
-Hero = Annotated[
-    str | None, Option(help="A name, a .toml file or all; several with commas.  [default: mage]")
-]
-EnemyHero = Annotated[str | None, Option(help="Likewise.  [default: the same]")]
-Out = Annotated[Path | None, Option(help="The run's folder.  [default: runs/NNN]")]
-Resume = Annotated[bool, Option("--resume", help="Go on with the run in --out, and its settings.")]
-Samples = Annotated[
-    str | None, Option(metavar="N", help="Stop after this many: 500000, 500k or 30M.")
-]
-Minutes = Annotated[float | None, Option(help="Also stop after this long.")]
-RunSeed = Annotated[int | None, Option(help="Of the weights and the games.")]
 
 Partition = Annotated[str, Option(help="Slurm's partition.")]
 Account = Annotated[str, Option(help="Slurm's account.")]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from moba_app.cli.options import PLAYER, MapFile, NoBrowser, Port
+from moba_app.cli.options import PLAYER, Apm, MapFile, NoBrowser, Port
 from moba_core.errors import UserError
 
 
@@ -21,6 +21,7 @@ def command(
     hero: Annotated[str | None, Option(help="Yours, or A's: a name or a .toml file.")] = None,
     enemy_hero: Annotated[str | None, Option(help="Likewise.  [default: as trained]")] = None,
     map: MapFile = None,
+    apm: Apm = None,
     record: Annotated[Path, Option(metavar="DIR", help="Save replays here.")] = Path("replays"),
     port: Port = None,
     no_browser: NoBrowser = False,
@@ -42,6 +43,7 @@ def command(
         hero=hero,
         enemy_hero=enemy_hero,
         map=map,
+        apm=apm,
         record=record,
         port=port,
         browser=not no_browser,

@@ -3,15 +3,14 @@
 import json
 import shlex
 import sys
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from moba_app.cli.options import Account, AsJson, DryRun, Partition, Sbatch, Setup, TimeLimit
+from moba_app.cli.shared import taking
 from moba_app.cli.table import print_table
 from moba_app.studies.experiment import BUNDLED
 from moba_core.errors import UserError
@@ -41,38 +40,25 @@ class Options:
     dry_run: DryRun = False
 
 
-def _study_command(find_file: Callable[..., Path]) -> Callable[..., None]:
-    """The command that runs the study in that file, with its own parameters and `Options`."""
-    own, shared = signature(find_file).parameters, signature(Options).parameters
-
-    def command(**given: Any) -> None:
-        _start(find_file(**{name: given.pop(name) for name in own}), Options(**given))
-
-    parameters = [*own.values(), *shared.values()]
-    vars(command)["__signature__"] = Signature(parameters)
-    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    command.__name__, command.__doc__ = find_file.__name__, find_file.__doc__
-    return command
-
-
-@_study_command
+@taking(Options)
 def clip(
+    options: Options,
     quick: Annotated[bool, Option("--quick", help="Five minutes, which show little.")] = False,
-) -> Path:
+) -> None:
     """Compare dual-clip with plain PPO, from fresh samples to stale and reused ones."""
-    return BUNDLED / ("clip-quick.toml" if quick else "clip.toml")
+    _start(BUNDLED / ("clip-quick.toml" if quick else "clip.toml"), options)
 
 
-@_study_command
-def ablate() -> Path:
+@taking(Options)
+def ablate(options: Options) -> None:
     """The paper's ablations: masks, attention, the LSTM, rollouts and starts."""
-    return BUNDLED / "ablate.toml"
+    _start(BUNDLED / "ablate.toml", options)
 
 
-@_study_command
-def run(file: Annotated[Path, Argument(help="A study's TOML file.")]) -> Path:
+@taking(Options)
+def run(options: Options, file: Annotated[Path, Argument(help="A study's TOML file.")]) -> None:
     """Run your own study. The same command goes on after an interruption."""
-    return file.expanduser()
+    _start(file.expanduser(), options)
 
 
 def _start(file: Path, options: Options) -> None:

@@ -20,6 +20,7 @@ def check_host(
 ) -> list[str]:
     """What would stop a launch, as this host sees it. It waits `seconds` for the others."""
     host = cluster.own(name)
+    cluster = cluster.teams[host.team]
     problems = _call_others(cluster, host, seconds)
     return problems or _try_allreduce(cluster, host, seconds, engine)
 

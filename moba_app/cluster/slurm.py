@@ -8,9 +8,11 @@ from typing import Annotated
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from moba_app.cluster import MOBA
-from moba_app.launch.journal import DEFAULT_PARENT, save_config
+from moba_app.launch.journal import DEFAULT_PARENT
 from moba_app.launch.machine import on_cluster
 from moba_app.launch.resuming import check_resumable
+from moba_app.launch.saved_config import save_config
+from moba_app.launch.seeding import with_network_of_init
 from moba_app.launch.training import checked_spec
 from moba_core.config import Config
 from moba_core.errors import UserError
@@ -73,6 +75,7 @@ def submit(
 ) -> str:
     """Submit the job, and say where it is. With `dry_run`, write nothing and return its script."""
     run = _run_folder(out, resume)
+    config = with_network_of_init(config)
     _check(allocation, config)
     if resume:
         check_resumable(run, config)

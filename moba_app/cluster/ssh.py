@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from moba_app.launch.cluster import Cluster, key_path, load_cluster
-from moba_app.launch.journal import save_config
+from moba_app.launch.saved_config import save_config
 from moba_core.config import Config
 from moba_core.run_folder import RunFolder
 from moba_core.transport.addresses import Host

@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -28,6 +28,12 @@ class _ClusterFile(Table):
         hosts = self.host
         if not hosts[0].learners:
             raise ValueError(f"the first host, {hosts[0].name!r}, is the head and needs a learner")
+        for head in {host.team: host for host in reversed(hosts)}.values():
+            if not head.learners or head.address.lower() != hosts[0].address.lower():
+                raise ValueError(
+                    f"{head.name!r} is the first of team {head.team}, so it needs a learner, and "
+                    "the head's address"
+                )
         if twice := _repeated([host.name.lower() for host in hosts]):
             raise ValueError(f"two hosts are called {twice[0]!r}")
         if ports := _repeated([(h.address.lower(), port) for h in hosts for port in h.ports]):
@@ -56,6 +62,19 @@ class Cluster:
     @property
     def learning(self) -> tuple[Host, ...]:
         return tuple(host for host in self.hosts if host.learners)
+
+    @property
+    def roles(self) -> tuple[int, int]:
+        """The learners, and the AI servers."""
+        return sum(h.learners for h in self.hosts), sum(h.ai_servers for h in self.hosts)
+
+    @property
+    def teams(self) -> dict[int, Cluster]:
+        """Each as a cluster of its own."""
+        return {
+            team: replace(self, hosts=tuple(host for host in self.hosts if host.team == team))
+            for team in dict.fromkeys(host.team for host in self.hosts)
+        }
 
     def host(self, name: str) -> Host:
         for host in self.hosts:

@@ -58,6 +58,8 @@ class NodeState(BaseModel):
     failure: Failure | None = None
     """What must stop the run."""
     leaving: bool = False
+    dismissed: bool = False
+    """It is leaving for good, and not just until a league's next turn."""
     roles: list[RoleState] = []
 
 
@@ -70,4 +72,6 @@ class HeadState(BaseModel):
     """The learners that should run; None while they wait for a host."""
     sources: list[str] = []
     ended: bool = False
+    more: bool = False
+    """Another run may follow, as in a league."""
     failure: Failure | None = None

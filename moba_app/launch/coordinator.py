@@ -74,7 +74,7 @@ class Coordinator:
             if node.restart == self._restart and node.learners == "lost":
                 self._lose_learners(where + node.loss)
             elif node.restart == self._restart and node.learners == "done" and name == self.head:
-                self.ended = self.stopping or self._samples >= self._job.config.run.samples
+                self.ended = self.stopping or self._samples >= self._job.config.run.last_sample
                 self._restart = None  # if not ended, another host's learner has asked to stop
         if node.leaving:
             self._remove(name, "left")

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import joblib
-import tomli_w
 from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 from tensorboard.compat.proto.summary_pb2 import Summary
 from tensorboard.summary.writer.event_file_writer import EventFileWriter
 
+from moba_app.launch.saved_config import save_config
 from moba_core.config import Config
 from moba_core.errors import UserError
 from moba_core.files import create_new, is_vacant, numbered_folders, write_atomically
@@ -37,28 +37,11 @@ def claim_folder(out: Path | None) -> RunFolder:
                     return RunFolder(path)
         except OSError as error:
             raise UserError(f"{path}: cannot write a run there: {error.strerror}") from None
-    cure = "add --resume, or " if out and RunFolder(out).description.exists() else ""
+    cure = "add --resume, or " if out and RunFolder(out).config.exists() else ""
     raise UserError(f"{out} is already in use; {cure}choose a new or empty folder with --out")
 
 
-def save_config(folder: RunFolder, config: Config, only_given: bool = False) -> None:
-    """With copies of its hero and map files, which it names in place of the originals."""
-    copies: dict[str, Path] = {}
-
-    def copy(original: str) -> str:
-        if original not in copies:
-            source = Path(original).expanduser()
-            taken = any(path.name.lower() == source.name.lower() for path in copies.values())
-            copies[original] = folder.game_files / (str(len(copies)) if taken else "") / source.name
-            write_atomically(copies[original], source.read_bytes())
-        return str(copies[original].relative_to(folder.path))
-
-    values = config.model_dump(exclude_unset=only_given)
-    values["game"] = config.game.with_files(copy).model_dump(include=set(values.get("game", ())))
-    write_atomically(folder.config, tomli_w.dumps(values).encode())
-
-
-def _lock(metrics: TextIO, folder: RunFolder) -> None:
+def lock(metrics: TextIO, folder: RunFolder) -> None:
     for _ in range(10):  # `moba status` may be holding it for a moment
         with suppress(BlockingIOError):
             return fcntl.flock(metrics, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -72,12 +55,13 @@ class Journal:
 
     def __init__(self, folder: RunFolder, config: Config, spec: GameSpec) -> None:
         self._metrics = folder.metrics.open("a", buffering=1, encoding="utf-8")
-        _lock(self._metrics, folder)
+        lock(self._metrics, folder)
         # A run that was killed may have left half a row, or half a file.
         self._metrics.truncate(folder.metrics.read_bytes().rfind(b"\n") + 1)
         for leftover in [*folder.path.rglob(".*.partial"), folder.live]:
             leftover.unlink(missing_ok=True)
-        save_config(folder, config)
+        self.config = save_config(folder, config)
+        """It names the folder's own copies of players."""
         description = {
             "format_version": FORMAT_VERSION,
             "game": spec.name,

@@ -13,7 +13,7 @@ from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
 from moba_core.config import Config
 from moba_core.run_folder import RunFolder
-from moba_core.shelf import Shelf
+from moba_core.shelf import Shelf, hashes_in
 from moba_core.spec import GameSpec
 from moba_core.transport.messages_pb2 import Catalog, Samples
 from moba_core.transport.wire import to_samples
@@ -34,7 +34,7 @@ class _LateActor:
         self.actor = Actor(games, config, index, lambda digest: self._files.get(digest))
 
     def send(self, catalog: Catalog, shelf: Shelf) -> None:
-        files = {digest: shelf.get(digest) for digest in (catalog.latest, *catalog.past)}
+        files = {digest: shelf.get(digest) for digest in hashes_in(catalog)}
         self._coming.append((catalog, files))
 
     def play(self, update: int) -> Samples:

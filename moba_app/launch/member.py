@@ -38,6 +38,7 @@ def join(
     saves first.
     """
     host = cluster.own(name)
+    cluster = cluster.teams[host.team]
     if host == cluster.head:
         raise UserError(f"{name!r} is the head: it trains, and the others join it")
     folder = RunFolder(Path(logs).expanduser())
@@ -65,13 +66,16 @@ class _Member:
         waited = 0.0
         for elapsed in turns():
             if head := self._newest_orders():
-                if head.ended:
-                    self._pulse(leaving=True)
+                if not head.ended:
+                    self._obey(head)
+                elif head.more and not head.failure:
+                    self._stand_by()
+                else:
+                    self._pulse(leaving=True, dismissed=True)
                     if head.failure:
                         raise head.failure.error()
                     self._say("the run has ended")
                     return
-                self._obey(head)
             self._explain_silence(elapsed)
             if self._node:
                 self._node.stopping = should_leave()
@@ -113,15 +117,22 @@ class _Member:
         if self._node and head.launch == self._state().launch:
             self._node.obey(head)
 
+    def _stand_by(self) -> None:
+        """Its roles stop, or their samples would reach the next run's pool."""
+        if self._node:
+            self._node.close()
+        self._node = None
+        self._pulse(leaving=True)
+
     def _note(self, row: dict[str, Any]) -> None:
         self._say(row["notice"])
 
     def _state(self) -> NodeState:
         return self._node.state() if self._node else NodeState(host=self._host)
 
-    def _pulse(self, leaving: bool = False) -> None:
+    def _pulse(self, **flags: bool) -> None:
         self._pulse_due = time.monotonic() + PULSE_SECONDS
-        state = self._state().model_copy(update={"leaving": leaving})
+        state = self._state().model_copy(update=flags)
         self._head.send(Pulse(version=self._software, json=state.model_dump_json()))
 
     def _explain_silence(self, elapsed: float) -> None:

@@ -78,7 +78,7 @@ class Node:
             cleanup.callback(self._server.close, 0)
             cleanup.callback(self._kill)
 
-            self._plan = plan = PoolPlan.of(config, Layout(job.spec, config.network))
+            self._plan = plan = PoolPlan.of(config, Layout.of(job.spec, config))
             # Each is an mmap of a file that is already unlinked, so no kill can leave it behind.
             self._buffers = {
                 rank: SPAWN.RawArray("B", plan.dtype.itemsize)

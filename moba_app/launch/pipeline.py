@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from moba_app.launch.clock import turns
+from moba_app.launch.cluster import Cluster
 from moba_app.launch.control import Failure, HeadState, Job, NodeState, software
 from moba_app.launch.coordinator import Coordinator
 from moba_app.launch.node import MakeGames, Node
 from moba_app.launch.overview import Overview
 from moba_core.errors import RunError
 from moba_core.run_folder import RunFolder
-from moba_core.transport.keys import Key
 from moba_core.transport.messages_pb2 import Orders, Pulse
 from moba_core.transport.sockets import Server
 from moba_core.transport.wire import WireError
@@ -25,13 +25,19 @@ STOP_SECONDS = 120.0
 
 
 class ControlPort:
-    """Where the other hosts' nodes call in."""
+    """Where the other hosts' nodes call in. If it is `lasting`, they stay from run to run."""
 
-    def __init__(self, endpoint: str, key: Key) -> None:
-        self.key, self._server, self._software = key, Server(None, endpoint, key), software()
-        self.close = self._server.close
+    def __init__(self, cluster: Cluster, lasting: bool = False) -> None:
+        self.key, self._software = cluster.key, software()
+        self._server = Server(None, cluster.head.control, cluster.key)
+        self._lasting, self._staying = lasting, set[str]()
 
-    def answer(self, coordinator: Coordinator) -> None:
+    def close(self) -> None:
+        self._lasting = False
+        self._dismiss(lambda: self._staying, None)
+        self._server.close()
+
+    def answer(self, coordinator: Coordinator | None) -> None:
         while received := self._server.receive():
             peer, pulse = received
             if not isinstance(pulse, Pulse):
@@ -42,23 +48,32 @@ class ControlPort:
                 self._hear(peer, pulse, coordinator)
 
     def dismiss(self, coordinator: Coordinator) -> None:
+        self._dismiss(lambda: len(coordinator.nodes) > 1, coordinator)
+
+    def _dismiss(self, any_left: Callable[[], object], coordinator: Coordinator | None) -> None:
         """Go on answering until each has left: a closing socket may lose its last message."""
         deadline = time.monotonic() + DISMISS_SECONDS
-        while len(coordinator.nodes) > 1 and time.monotonic() < deadline:
+        while any_left() and time.monotonic() < deadline:
             self.answer(coordinator)
             time.sleep(TURN_SECONDS)
 
-    def _hear(self, peer: bytes, pulse: Pulse, coordinator: Coordinator) -> None:
+    def _hear(self, peer: bytes, pulse: Pulse, coordinator: Coordinator | None) -> None:
         try:
             node = NodeState.model_validate_json(pulse.json)
         except ValidationError:
             self._server.drops.note(WireError("a damaged pulse"))
             return
-        if refusal := coordinator.refusal(node):
+        if not coordinator:
+            if node.leaving and node.dismissed:
+                self._staying.discard(node.host.name)
+            self._send(peer, HeadState(launch="", ended=True))
+        elif refusal := coordinator.refusal(node):
             self._refuse(peer, refusal)
         else:
             coordinator.hear(node)
-            self._send(peer, coordinator.orders(node))
+            if self._lasting:
+                self._staying.add(node.host.name)
+            self._send(peer, coordinator.orders(node).model_copy(update={"more": self._lasting}))
 
     def _refuse(self, peer: bytes, cause: str) -> None:
         failure = Failure(cause=cause, is_mistake=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from moba_core.errors import UserError
-from moba_core.run_folder import FORMAT_VERSION, RunFolder
+from moba_core.run_folder import FORMAT_VERSION, LEAGUE_FILE, RunFolder
 
 
 @dataclass
@@ -59,6 +59,10 @@ def read_metrics(run: str | Path) -> list[dict[str, Any]]:
 def read_status(run: str | Path) -> Status:
     """The state of a run, during or after it."""
     folder = RunFolder(Path(run).expanduser())
+    if (folder.path / LEAGUE_FILE).exists():
+        raise UserError(
+            f"{run} is a league: use moba league, or name one of the runs in its members/"
+        )
     if not folder.description.is_file():
         raise UserError(f"{run}: not a run folder (it has no {folder.description.name})")
     try:

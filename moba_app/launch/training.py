@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from game_env.moba.game import games_of, training_games
-from moba_app.arena.entrants import find_entrant
 from moba_app.launch.cluster import Cluster
 from moba_app.launch.control import Job
 from moba_app.launch.horovod import require_engine
@@ -17,10 +16,11 @@ from moba_app.launch.journal import Journal, claim_folder
 from moba_app.launch.machine import fitted, keep_freed_memory, on_cluster
 from moba_app.launch.pipeline import ControlPort, run_pipeline
 from moba_app.launch.resuming import check_resumable
+from moba_app.launch.seeding import check_players, with_network_of_init
 from moba_app.launch.signals import interruption
 from moba_app.launch.status import Status
 from moba_app.launch.watch import Watch
-from moba_core.config import Config
+from moba_core.config import Config, layered
 from moba_core.errors import RunError, UserError
 from moba_core.run_folder import RunFolder
 from moba_core.spec import GameSpec
@@ -36,14 +36,17 @@ def train(
     *,
     resume: bool = False,
     cluster: Cluster | None = None,
+    port: ControlPort | None = None,
 ) -> Path:
     """Train a hero by self-play, and return the run's folder.
 
     Ctrl-C, SIGTERM, SIGHUP and `should_stop` end the run early, with a checkpoint. `resume` goes
-    on with the run in `out`. With a `cluster`, this machine is its head. A script that calls this
-    needs the `if __name__ == "__main__":` guard, because roles are spawned.
+    on with the run in `out`. With a `cluster`, this machine is its head; if the caller holds the
+    `port`, the other hosts stay for its next run. A script that calls this needs the
+    `if __name__ == "__main__":` guard, because roles are spawned.
     """
     path = None if out is None else Path(out).expanduser()
+    config = with_network_of_init(config)
     spec = checked_spec(config)
     started, cpu_before = time.monotonic(), _cpu_seconds()
     job = _job(config, spec, cluster)
@@ -55,11 +58,12 @@ def train(
         check_resumable(path, config)
 
     with ExitStack() as cleanup:
-        port = None
-        if cluster:
-            port = cleanup.enter_context(closing(ControlPort(cluster.head.control, cluster.key)))
+        if cluster and not port:
+            port = cleanup.enter_context(closing(ControlPort(cluster)))
         folder = RunFolder(path) if path and resume else claim_folder(path)
         journal = cleanup.enter_context(closing(Journal(folder, config, spec)))
+        config = journal.config
+        job.config = layered([job.config.model_dump(), config.players(str)], "settings")
         interrupted = cleanup.enter_context(interruption())
 
         def is_stopped() -> bool:
@@ -99,9 +103,9 @@ def train(
 
 
 def checked_spec(config: Config) -> GameSpec:
-    """The game's spec, once the named files, reward, opponent and engine have been found."""
+    """The game's spec, once the named files, reward, players and engine have been found."""
     spec = training_games(config.changed("actor.games=1")).spec
-    find_entrant(config.run.eval_against)
+    check_players(config, spec)
     require_engine(config.learner.allreduce)
     return spec
 
@@ -112,10 +116,10 @@ def _job(config: Config, spec: GameSpec, cluster: Cluster | None) -> Job:
         roles = config.run.model_dump(include={"learners", "ai_servers"})
         alone = validate(Host, {"name": "local", "address": "127.0.0.1", **roles}, "settings")
         return Job(config=config, spec=spec, learning=(alone,))
+    if len(cluster.teams) > 1:
+        raise UserError("the cluster file has several teams, which only moba league train can use")
     cluster.own(cluster.head.name)
-    learners = sum(host.learners for host in cluster.hosts)
-    ai_servers = sum(host.ai_servers for host in cluster.hosts)
-    config = on_cluster(config, learners, ai_servers)
+    config = on_cluster(config, *cluster.roles)
     return Job(config=config, spec=spec, learning=cluster.learning)
 
 

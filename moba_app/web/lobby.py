@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ai_server.inference import TRAINED
 from game_env.moba.bots.bot import SCRIPTED
 from game_env.moba.schema import Hero
 from game_env.moba.setup import Setup, load_heroes
@@ -14,6 +13,7 @@ from game_env.moba.view.cards import card_of
 from moba_app.arena.entrants import Entrant, choose_heroes, choose_map, find_entrant
 from moba_app.web.table import Table
 from moba_core.errors import UserError
+from moba_core.players import TRAINED, is_league
 from moba_core.run_folder import RunFolder
 
 RUNS = Path("runs")
@@ -30,9 +30,10 @@ class Lobby:
         hero: str | Path | None = None,
         enemy_hero: str | Path | None = None,
         map: str | Path | None = None,
+        apm: int | None = None,
     ) -> None:
         first = find_entrant(red)
-        self._blue = None if blue is None else find_entrant(blue)
+        self._blue = None if blue is None else find_entrant(blue).capped(apm)
         pair = [self._blue, first] if self._blue else [first]
         lane = choose_map(pair, map)
         self._map = lane if map or self._blue else None  # otherwise each opponent's own
@@ -41,7 +42,7 @@ class Lobby:
         other = choose_heroes(first, pair, enemy_hero)
         offered = {Path(e.name): e for e in ([] if self._blue else _usual_opponents())}
         offered.setdefault(Path(first.name), first)
-        self._opponents = list(offered.values())
+        self._opponents = [entrant.capped(apm) for entrant in offered.values()]
         carried = [hero for e in self._opponents if e.setup for hero in e.setup.roster]
         self._heroes = list(dict.fromkeys([*load_heroes("all"), *own, *other, *carried]))
         self._chosen = {
@@ -85,7 +86,7 @@ class Lobby:
 def _usual_opponents() -> Iterator[Entrant]:
     """The shipped players, and the newest runs in the working folder."""
     yield from map(find_entrant, [*TRAINED, *(name for name in SCRIPTED if name != "random")])
-    runs = [path for path in RUNS.glob("*") if RunFolder(path).models()]
+    runs = [path for path in RUNS.glob("*") if RunFolder(path).models() or is_league(path)]
     for path in sorted(sorted(runs, key=lambda path: path.stat().st_mtime)[-MAX_RUNS:]):
         try:
             yield find_entrant(path)

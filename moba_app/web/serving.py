@@ -25,6 +25,7 @@ def play(
     hero: str | Path | None = None,
     enemy_hero: str | Path | None = None,
     map: str | Path | None = None,
+    apm: int | None = None,
     record: str | Path = "replays",
     port: int | None = None,
     browser: bool = True,
@@ -35,7 +36,7 @@ def play(
 
     `on_ready` is given the address. Without a `port`, it takes 8642 or else any that is free.
     """
-    lobby = Lobby(against, watch, hero, enemy_hero, map)
+    lobby = Lobby(against, watch, hero, enemy_hero, map, apm)
     app = game_app(lobby, Path(record).expanduser())
     with _listen(port) as listener:
         slow = threading.Timer(SLOW_START_SECONDS, on_compiling)

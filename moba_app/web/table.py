@@ -27,16 +27,19 @@ class Table:
     def __init__(self, blue: Entrant | None, red: Entrant, setup: Setup, seed: int) -> None:
         rng = np.random.default_rng(seed)
         self._seed, self._names = seed, (blue.name if blue else PERSON, red.name)
-        self.games = games = MobaGames(1, setup, delays=(blue.delay if blue else 0, red.delay))
+        delays = blue.delay if blue else 0, red.delay
+        caps = blue.actions_per_minute if blue else 0, red.actions_per_minute
+        self.games = games = MobaGames(1, setup, delays=delays, action_caps=caps)
         games.reset(_ONLY, np.array([seed]))
         self.person = None if blue else Person(games)
         seated = {side: entrant for side, entrant in enumerate((blue, red)) if entrant}
+        seeds = {side: rng.integers(2**63, size=1) for side in seated}
         self._players = {
-            side: entrant.seat(games.rules, games.heroes[:, side], rng.integers(2**63, size=1))
+            side: entrant.seat(games.rules, games.heroes[:, side], seeds[side])
             for side, entrant in seated.items()
         }
         self._readers = {
-            side: MindReader(entrant.model, _ONLY, np.array([side]))
+            side: MindReader(entrant.model, _ONLY, np.array([side]), seeds[side])
             for side, entrant in seated.items()
             if entrant.model
         }

@@ -28,6 +28,8 @@ class Host(Table):
     ai_servers: int = Field(default=0, ge=0, le=1024)
     gpus: tuple[NonNegativeInt, ...] = ()
     """Each learner's GPU. By default they take the host's GPUs in turn."""
+    team: int = Field(default=1, ge=1, le=64)
+    """In a league, each team of hosts trains one member at a time."""
     ssh: str = ""
     """What to give ssh, if not `address`."""
 

@@ -65,18 +65,34 @@ class Credit(_message.Message):
     def __init__(self, catalog: _Optional[_Union[Catalog, _Mapping]] = ...) -> None: ...
 
 class Catalog(_message.Message):
-    __slots__ = ("latest", "restart", "update", "past", "samples")
+    __slots__ = ("latest", "restart", "update", "opponents", "samples", "teachers")
     LATEST_FIELD_NUMBER: _ClassVar[int]
     RESTART_FIELD_NUMBER: _ClassVar[int]
     UPDATE_FIELD_NUMBER: _ClassVar[int]
-    PAST_FIELD_NUMBER: _ClassVar[int]
+    OPPONENTS_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    TEACHERS_FIELD_NUMBER: _ClassVar[int]
     latest: bytes
     restart: int
     update: int
-    past: _containers.RepeatedScalarFieldContainer[bytes]
+    opponents: _containers.RepeatedCompositeFieldContainer[Opponent]
     samples: int
-    def __init__(self, latest: _Optional[bytes] = ..., restart: _Optional[int] = ..., update: _Optional[int] = ..., past: _Optional[_Iterable[bytes]] = ..., samples: _Optional[int] = ...) -> None: ...
+    teachers: _containers.RepeatedScalarFieldContainer[bytes]
+    def __init__(self, latest: _Optional[bytes] = ..., restart: _Optional[int] = ..., update: _Optional[int] = ..., opponents: _Optional[_Iterable[_Union[Opponent, _Mapping]]] = ..., samples: _Optional[int] = ..., teachers: _Optional[_Iterable[bytes]] = ...) -> None: ...
+
+class Opponent(_message.Message):
+    __slots__ = ("hash", "script", "tag", "chance", "temperature")
+    HASH_FIELD_NUMBER: _ClassVar[int]
+    SCRIPT_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    CHANCE_FIELD_NUMBER: _ClassVar[int]
+    TEMPERATURE_FIELD_NUMBER: _ClassVar[int]
+    hash: bytes
+    script: str
+    tag: int
+    chance: float
+    temperature: float
+    def __init__(self, hash: _Optional[bytes] = ..., script: _Optional[str] = ..., tag: _Optional[int] = ..., chance: _Optional[float] = ..., temperature: _Optional[float] = ...) -> None: ...
 
 class Fetch(_message.Message):
     __slots__ = ("hash",)

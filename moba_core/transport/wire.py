@@ -86,6 +86,9 @@ def _check_numbers(batch: np.ndarray, layout: Layout) -> None:
     exponents = batch["state"].view(np.uint16) & _FP16_EXPONENT  # numpy is slow at fp16
     if exponents.max() == _FP16_EXPONENT or not all(np.isfinite(x).all() for x in floats):
         raise WireError("samples with a number that is not finite")
-    outside = batch["actions"].view(np.uint16).max(axis=0) >= layout.head_sizes  # negative too
+    actions = [batch[name] for name in ("actions", "advice") if name in layout.step_fields]
+    outside = np.concatenate(actions).view(np.uint16).max(axis=0) >= layout.head_sizes  # or below 0
     if outside.any() or batch["ending"].max() > max(Ending) or batch["temperature"].min() <= 0:
         raise WireError("samples with an impossible action, ending or temperature")
+    if not -1 <= batch["outcome"].min() <= batch["outcome"].max() <= 1:
+        raise WireError("samples with an impossible outcome")

@@ -4,6 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rl_learner.losses.imitation import chosen_log_probs
+
 MAX_LOG_RATIO = 20.0  # keeps a ratio finite, far beyond where any clip acts
 TAIL = (1.5, 3, 10, 100)  # ratios above these are counted, where the advantage is negative
 
@@ -48,7 +50,7 @@ def policy_loss(
     `used` is 1 where a label counts and 0 elsewhere. `advantage` is [N]. Each label has its own
     ratio.
     """
-    chosen = torch.cat([p.gather(0, a[None]) for p, a in zip(log_probs, actions, strict=True)])
+    chosen = chosen_log_probs(log_probs, actions)
     entropy = -torch.stack([(p.exp() * p).sum(0) for p in log_probs]) * used
     log_ratio = ((chosen - actor_log_probs) * used).clamp(max=MAX_LOG_RATIO)
     ratio = log_ratio.exp()

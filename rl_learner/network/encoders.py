@@ -4,7 +4,7 @@ Each takes the stored integers, batch first, and returns features with the batch
 attention and softmax then run along long contiguous rows, which is what a CPU is fast at.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import reduce
 from itertools import pairwise
 from typing import Any, cast
@@ -13,12 +13,12 @@ import torch
 from torch import Tensor, nn
 
 from moba_core.config import NetworkConfig
-from moba_core.spec import Field
+from moba_core.spec import Field, GameSpec
 
 PATCH = 3
 
 
-def _batch_last(stored: Tensor) -> Tensor:
+def batch_last(stored: Tensor) -> Tensor:
     """Stored integers [N, ...] as floats [feature, N]. Bytes are cheaper to transpose."""
     device = stored.device.type
     dtype = torch.get_autocast_dtype(device) if torch.is_autocast_enabled(device) else torch.float32
@@ -54,6 +54,17 @@ class Mlp(nn.Module):
         return x
 
 
+class AddedLinear(nn.Module):
+    """[..., feature, N] to [..., width, N]. It starts at zero, so it may join a trained network."""
+
+    def __init__(self, features: int, width: int) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(torch.zeros(width, features))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return _each(self.weight, x) if x.ndim == 3 else self.weight @ x
+
+
 class _MaxPool(torch.autograd.Function):
     """The maximum over units. Units that tie each get the whole gradient, to spare a pass."""
 
@@ -83,9 +94,10 @@ class UnitEncoder(nn.Module):
         widths = [*config.unit_hidden, self.width + self.key_width]
         self.mlp = Mlp([feature.scale for feature in field.features], widths, bias=False)
 
-    def forward(self, stored: Tensor) -> tuple[Tensor, Tensor | None]:
+    def forward(self, stored: Tensor, added: Tensor | None = None) -> tuple[Tensor, Tensor | None]:
         """[N, unit, feature] to [width, N] and keys [unit, key, N]."""
-        units = self.mlp(_batch_last(stored).unflatten(0, (self.rows, -1)))
+        units = self.mlp(batch_last(stored).unflatten(0, (self.rows, -1)))
+        units = units if added is None else units + added
         keys = None
         if self.key_width:
             units, keys = units.split([self.width, self.key_width], dim=1)
@@ -99,7 +111,7 @@ class VectorEncoder(nn.Module):
         self.mlp = Mlp([feature.scale for feature in field.features], config.vector_layers)
 
     def forward(self, stored: Tensor) -> tuple[Tensor, None]:
-        return self.mlp(_batch_last(stored)), None
+        return self.mlp(batch_last(stored)), None
 
 
 class ImageEncoder(nn.Module):
@@ -125,9 +137,34 @@ class ImageEncoder(nn.Module):
         kernel = self.first.weight.permute(0, 2, 3, 1) * self.scale  # [out, 3, 3, in]
         places = torch.eye(self.columns, device=stored.device)[:, None, :, None, None]
         weight = (kernel[:, None, :, None] * places).flatten(2).flatten(0, 1)
-        bands = _batch_last(stored).unflatten(0, (self.rows, -1))
+        bands = batch_last(stored).unflatten(0, (self.rows, -1))
         x = _each(weight, bands).unflatten(1, (len(kernel), -1))  # [row, channel, column, N]
         x = x + cast(Tensor, self.first.bias).to(x.dtype).view(-1, 1, 1)
         for convolution in self.convolutions:
             x = convolution(x.relu().permute(3, 1, 0, 2)).permute(2, 1, 3, 0)
         return x.flatten(0, 2), None
+
+
+class Encoders(nn.ModuleList):
+    """One for each field. Those that are `pointed_at` also give attention keys."""
+
+    def __init__(self, spec: GameSpec, config: NetworkConfig, pointed_at: Container[str]) -> None:
+        super().__init__(
+            UnitEncoder(field, config, field.name in pointed_at)
+            if field.kind == "units"
+            else (ImageEncoder if field.kind == "image" else VectorEncoder)(field, config)
+            for field in spec.fields
+        )
+        self._names = [field.name for field in spec.fields]
+        self.width = sum(cast(int, encoder.width) for encoder in self)
+
+    def forward(
+        self, inputs: Mapping[str, Tensor], added: Mapping[str, Tensor]
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        """All features [N, width], and the keys by field. `added` shifts units' encodings."""
+        parts, keys = [], {}
+        for name, encoder in zip(self._names, self, strict=True):
+            shift = [added[name]] if name in added else []
+            part, keys[name] = encoder(inputs[f"observation.{name}"], *shift)
+            parts.append(part)
+        return torch.cat(parts).relu_().T, keys

@@ -8,7 +8,8 @@ from moba_core.errors import UserError
 from moba_core.import_path import load_callable
 from moba_core.model_file import frame_inputs
 from moba_core.spec import GameSpec
-from rl_learner.network.policy import Network, Policy
+from rl_learner.network.paper import Network
+from rl_learner.network.policy import Policy
 
 _KEY = "network.factory"
 _STEPS, _BATCH = 2, 3
@@ -20,6 +21,10 @@ def make_network(spec: GameSpec, config: NetworkConfig) -> Policy:
     network = load_callable(config.factory, _KEY)(spec, config)
     if not isinstance(network, Policy):
         raise UserError(f"{_KEY}: must make an rl_learner.network.Policy, not {type(network)}")
+    if not isinstance(network, Network):
+        for key in ("transformer_layers", "autoregressive", "central_critic"):
+            if getattr(config, key):
+                raise UserError(f"network.{key} needs the built-in network, or a subclass of it")
     _check(network)
     return network
 
@@ -32,7 +37,7 @@ def _check(network: Policy) -> None:
     frames = frame_inputs(spec, raw.view(spec.frame_dtype)[:, 0])
     inputs = {name: torch.from_numpy(x.copy()) for name, x in frames.items()}
     state = torch.zeros(_BATCH, network.state_width)
-    logits, value, last_state = network(inputs, state)
+    logits, value, last_state, _ = network(inputs, state)
     shapes = [tuple(x.shape) for x in (*logits, value, last_state)]
     wanted = [*((head.size, rows) for head in spec.heads), (rows,), tuple(state.shape)]
     if shapes != wanted:

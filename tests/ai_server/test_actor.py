@@ -7,6 +7,7 @@ from game_env.moba.game import MobaGames
 from game_env.moba.setup import load_map, load_setup
 from game_env.moba.state import TICKS_PER_DECISION, TICKS_PER_SECOND
 from moba_core.rollout import Ending, opaque, rollout_ends
+from moba_core.transport.messages_pb2 import Opponent
 
 
 def games_of(decisions, count=16):
@@ -95,7 +96,8 @@ def test_a_snapshot_is_unchanged_by_later_updates(lab):
         frames = batch["frames"][:, 3]
         return model.decide(frames, model.initial_state(len(frames)), 1, np.random.default_rng(0))
 
-    (opponent,) = actor.opponents.models.values()
+    (player,) = actor.opponents.players.values()
+    opponent = player._model
     before = outputs(opponent)
     learner.update(batch)
     newer = lab.catalog(learner, past=[snapshot])
@@ -116,12 +118,12 @@ def test_a_past_opponents_steps_are_not_samples(lab):
 
 
 def test_a_fifth_of_games_are_against_past_models(rng):
-    opponents = Opponents(128, 0.2, lambda digest: digest, rng)
-    past, met, loaded = [bytes([n + 1]) for n in range(4)], [], []
+    opponents = Opponents(128, 51, lambda opponent: opponent.tag, rng)
+    past, met, loaded = [Opponent(tag=n, chance=0.05) for n in (1, 2, 3, 4)], [], []
     for game in np.arange(20_000) % 128:
         opponents.assign(np.array([game]), past)
-        met.append(opponents.models.get(opponents.of_game[game]))
-        loaded.append(len(opponents.models))
-        assert set(opponents.of_game) <= {LATEST, *opponents.models}
+        met.append(opponents.players.get(opponents.of_game[game]))
+        loaded.append(len(opponents.players))
+        assert set(opponents.of_game) <= {LATEST, *opponents.players}
     assert met.count(None) / len(met) == pytest.approx(0.8, abs=0.01)
-    assert set(met) == {None, *past} and max(loaded) <= 2
+    assert set(met) == {None, 1, 2, 3, 4} and max(loaded) <= 2

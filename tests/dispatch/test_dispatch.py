@@ -79,7 +79,11 @@ def test_only_recent_and_past_models_are_kept():
     ours, _, _ = relay()
     for n in range(20):
         ours.announce(
-            Catalog(latest=model_hash(bytes([n])), update=n, past=[model_hash(bytes([0]))])
+            Catalog(
+                latest=model_hash(bytes([n])),
+                update=n,
+                opponents=[{"hash": model_hash(bytes([0]))}],
+            )
         )
         ours.receive(model(bytes([n])))
     assert [n for n in range(20) if ours.shelf.get(model_hash(bytes([n])))] == [0, 17, 18, 19]

@@ -94,7 +94,7 @@ def test_past_opponents_come_back(run, lab):
     damaged.write_bytes(b"not a model")
     publisher = Publisher(learner, run, lambda _: None)
     publisher.recall(int(newest.stem))
-    past = publisher.publish(Release.of(learner, snapshot=False)).past
+    past = [x.hash for x in publisher.publish(Release.of(learner, snapshot=False)).opponents]
     assert [publisher.shelf.get(digest) for digest in past][-2:] == [a.read_bytes(), b.read_bytes()]
 
 

@@ -8,45 +8,12 @@ import torch
 from onnx import numpy_helper
 
 from ai_server.inference import Model
-from game_env.moba.game import training_games
 from game_env.moba.spec import SPEC
 from moba_core.model_file import frame_inputs
-from moba_core.rollout import opaque
 from rl_learner.export import Exporter
-from rl_learner.network.policy import Network, boltzmann, legal_choices
+from rl_learner.network import Network
 from rl_learner.publisher import Release
-
-
-def assert_same_outputs(learner, model, rows, steps):
-    """Play with ONNX Runtime, then unroll the same frames in torch, as the learner does."""
-    rng = np.random.default_rng(0)
-    games = training_games(learner.config.changed(f"actor.games={(rows + 1) // 2}"))
-    games.reset(np.arange(len(games.frames)), rng.integers(2**63, size=len(games.frames)))
-    actions = np.zeros((games.frames.size, len(SPEC.heads)), int)
-    state, frames, decisions = model.initial_state(rows), [], []
-    for _ in range(steps):
-        frames.append(opaque(games.frames).ravel()[:rows].copy())
-        decisions.append(model.decide(frames[-1].view(SPEC.frame_dtype), state, 0.7, rng))
-        actions[:rows], state = decisions[-1].actions, decisions[-1].state
-        games.step(actions.reshape(-1, 2, len(SPEC.heads)))
-
-    seen = frame_inputs(SPEC, np.concatenate(frames).view(SPEC.frame_dtype))
-    inputs = {name: torch.from_numpy(x) for name, x in seen.items()}
-    taken, log_probs, _, values, attention = (
-        torch.from_numpy(np.concatenate(x)) for x in zip(*decisions, strict=True)
-    )
-    with torch.no_grad():
-        output = learner.network(inputs, torch.zeros(state.shape))
-    close = {"atol": 2e-4, "rtol": 1e-4}
-    torch.testing.assert_close(output.state, torch.from_numpy(state), **close)
-    torch.testing.assert_close(output.value, values, **close)
-    for index, head in enumerate(SPEC.heads):
-        legal = legal_choices(head, inputs, taken[:, 0])
-        expected = boltzmann(output.logits[index], legal, torch.tensor(0.7))
-        chosen = taken[:, index][None]
-        torch.testing.assert_close(expected.gather(0, chosen)[0], log_probs[:, index], **close)
-        assert (legal.gather(0, chosen)[0] == legal.amax(0)).all()
-    torch.testing.assert_close(expected.exp().T, attention, **close)
+from tests.parity import assert_same_outputs
 
 
 @pytest.mark.parametrize("rows", [1, 256])

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moba_core.rollout import Ending
-from rl_learner.losses import generalised_advantage, ppo_objective
+from rl_learner.losses import generalised_advantage, ppo_objective, upgoing_advantage, vtrace
 
 
 def test_the_objective_at_ratio_ten():
@@ -34,13 +34,33 @@ def test_a_floor_of_one_or_less_is_refused():
         ppo_objective(torch.ones(1), torch.ones(1), 0.2, 1.0)
 
 
-def slow_advantages(rewards, values, terminated, discount, gae_lambda):
-    values = [*values[:-1], 0 if terminated else values[-1]]
-    errors = [r + discount * values[t + 1] - values[t] for t, r in enumerate(rewards)]
+def slow_advantages(r, v, ratios, discount, gae_lambda):
+    errors = r + discount * v[1:] - v[:-1]
     return [
         sum((discount * gae_lambda) ** k * error for k, error in enumerate(errors[t:]))
-        for t in range(len(rewards))
+        for t in range(len(r))
     ]
+
+
+def slow_vtrace(r, v, ratios, discount, gae_lambda):
+    """Equation 1 of IMPALA, with the lambda of its remark 2."""
+    cut, end = np.minimum(ratios, 1), len(r)
+
+    def term(s, t):
+        trace = discount ** (t - s) * np.prod(gae_lambda * cut[s:t])
+        return trace * cut[t] * (r[t] + discount * v[t + 1] - v[t])
+
+    targets = np.array([v[s] + sum(term(s, t) for t in range(s, end)) for s in range(end + 1)])
+    following = gae_lambda * targets[1:] + (1 - gae_lambda) * v[1:]
+    return np.stack([(targets - v)[:-1], r + discount * following - v[:-1]])
+
+
+def slow_upgoing(r, v, ratios, discount, gae_lambda):
+    def upgoing_return(t):
+        goes_up = t + 1 < len(r) and r[t + 1] + discount * v[t + 2] >= v[t + 1]
+        return r[t] + discount * (upgoing_return(t + 1) if goes_up else v[t + 1])
+
+    return [upgoing_return(t) - v[t] for t in range(len(r))]
 
 
 ROLLOUT = st.tuples(
@@ -48,15 +68,24 @@ ROLLOUT = st.tuples(
 )
 
 
+@pytest.mark.parametrize(
+    ("slow", "fast"),
+    [
+        (slow_advantages, lambda *x: generalised_advantage(*x[:-1])),
+        (slow_vtrace, vtrace),
+        (slow_upgoing, lambda *x: upgoing_advantage(*x[:-2])),
+    ],
+)
 @given(st.lists(ROLLOUT, min_size=1, max_size=5), st.floats(0, 1), st.floats(0, 1))
-def test_advantages_match_the_definition_across_sequences(rollouts, discount, gae_lambda):
+def test_advantages_match_the_definition_across_sequences(
+    slow, fast, rollouts, discount, gae_lambda
+):
     rng, steps = np.random.default_rng(0), 4
     sequences, expected = [], []
     for length, ending in rollouts:
         rewards, values = rng.normal(size=length), rng.normal(size=length + 1)
-        expected += slow_advantages(
-            rewards, values, ending == Ending.TERMINATED, discount, gae_lambda
-        )
+        ratios, last = rng.lognormal(size=length), values[-1] * (ending != Ending.TERMINATED)
+        expected.append(slow(rewards, np.append(values[:-1], last), ratios, discount, gae_lambda))
         for start in range(0, length, steps):
             n = min(steps, length - start)
             padding = np.full(steps - n, np.nan)
@@ -64,15 +93,16 @@ def test_advantages_match_the_definition_across_sequences(rollouts, discount, ga
                 (
                     [*rewards[start : start + n], *padding],
                     [*values[start : start + n + 1], *padding],
+                    [*ratios[start : start + n], *np.ones(steps - n)],
                     n,
                     ending if start + n == length else Ending.CONTINUES,
                 )
             )
-    rewards, values, lengths, endings = (np.array(x) for x in zip(*sequences, strict=True))
-    got = generalised_advantage(rewards.T, values.T, lengths, endings, discount, gae_lambda).T
-    in_use = np.arange(steps) < lengths[:, None]
-    assert got[in_use] == pytest.approx(expected, abs=1e-5)
-    assert not got[~in_use].any()
+    rewards, values, ratios, lengths, endings = map(np.array, zip(*sequences, strict=True))
+    got = fast(rewards.T, values.T, lengths, endings, discount, gae_lambda, ratios.T)
+    got, in_use = np.swapaxes(got, -1, -2), np.arange(steps) < lengths[:, None]
+    assert got[..., in_use] == pytest.approx(np.concatenate(expected, axis=-1), abs=1e-5)
+    assert not got[..., ~in_use].any()
 
 
 @pytest.mark.parametrize("last_length", [16, 3])

@@ -10,10 +10,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ai_server.inference import model_path
 from moba_app.arena.entrants import find_entrant
-from moba_core.config import CODE_KEYS, Config, GameConfig
+from moba_core.config import CODE_KEYS, PLAYER_KEYS, Config, GameConfig, merged
 from moba_core.errors import UserError
+from moba_core.players import sources
 
 ROOT = Path(__file__).parents[3]
 SOURCES = (  # all that trains and plays, and nothing that only analyses or draws
@@ -36,8 +36,8 @@ class Fingerprints:
         self._digests: dict[Path, str] = {}
         self._code: dict[str, list[str]] = {}
         self.versions = {name: version(name) for name in LIBRARIES}
-        sources = [path for pattern in SOURCES for path in sorted(ROOT.glob(pattern))]
-        self.base = key_of(self.versions, [*map(self.file, sources), *map(self.file, data_files)])
+        code = [path for pattern in SOURCES for path in sorted(ROOT.glob(pattern))]
+        self.base = key_of(self.versions, [*map(self.file, code), *map(self.file, data_files)])
 
     def file(self, name: str | Path) -> str:
         if (path := Path(name)) not in self._digests:
@@ -48,14 +48,19 @@ class Fingerprints:
         return game.with_files(self.file).model_dump()
 
     def config(self, config: Config) -> dict[str, Any]:
-        facts = config.model_dump() | {"game": self.game(config.game)}
+        facts = merged([config.model_dump(), {"game": self.game(config.game)}])
+        for section, key in PLAYER_KEYS:
+            names = facts[section][key]
+            facts[section][key] = [*map(self.player, [names] if isinstance(names, str) else names)]
         for section, key in CODE_KEYS:
             if name := facts[section][key]:
                 facts[section][key] = self._callable(name)
         return facts
 
     def player(self, name: str) -> str:
-        return self.file(model_path(name)) if find_entrant(name).model else name
+        if not (name and find_entrant(name).model):
+            return name
+        return key_of([(self.file(path), *rest) for path, *rest in sources(name)])
 
     def check_unchanged(self) -> None:
         for path, digest in self._digests.items():

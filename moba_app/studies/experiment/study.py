@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
 
-from ai_server.inference import TRAINED, model_path
-from game_env.moba.bots.bot import SCRIPTED
 from moba_app.launch.machine import sized
+from moba_app.launch.seeding import with_network_of_init
 from moba_core.config import Config, Layer, Sections, checked_layer, layered, preset_layer
 from moba_core.errors import UserError
+from moba_core.players import is_league, sources, word_of
 from moba_core.toml_file import Table, read_toml, validate
 
 MAX_NAME = 40
@@ -20,6 +20,7 @@ MAX_CELLS = 5000
 _RUNNERS = {  # keys of [run] that a study may not set, and why
     "seed": "give the study's seeds",
     "minutes": "a budget in time would not repeat; give run.samples",
+    "pause_at": "give run.samples",
     "lockstep": "every cell runs in lockstep",
     "learners": "every cell runs in lockstep, with one learner",
     "snapshot_samples": "give panel.points",
@@ -208,7 +209,7 @@ class _Resolver:
     def _config(self, layers: Iterable[Layer], source: str) -> Config:
         fixed = {"lockstep": True, "learners": 1, "eval_games": 0, "seed": 0}
         start = {"learner": {"device": "cpu"}}
-        config = layered([start, *layers, {"run": fixed}], source)
+        config = with_network_of_init(layered([start, *layers, {"run": fixed}], source))
         every = -(-config.run.samples // self._design.panel.points)
         return sized(config.changed(f"run.snapshot_samples={every}"), cores=1, gpu=False)
 
@@ -226,8 +227,8 @@ class _Resolver:
 
     def _player(self, name: str) -> str:
         """A run's folder becomes its newest model now, since the run may be going on."""
-        word = name.strip().lower()
-        return word if word in (*SCRIPTED, *TRAINED) else str(model_path(self._path(name)))
+        path = self._path(name)
+        return word_of(name) or (path if is_league(path) else str(sources(path)[0].path))
 
     def _path(self, name: str) -> str:
         return str((self._folder / Path(name).expanduser()).absolute())

@@ -16,10 +16,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from game_env.moba.game import games_of
-from game_env.moba.setup import load_setup
-from moba_app.arena.entrants import find_entrant
-from moba_app.arena.match import play_match
-from moba_app.launch.journal import save_config
+from game_env.moba.setup import Setup, load_setup
+from moba_app.arena.entrants import Entrant, find_entrant
+from moba_app.arena.match import play_both_ways, play_match
+from moba_app.launch.saved_config import save_config
 from moba_app.launch.training import checked_spec
 from moba_core.config import Config, GameConfig
 from moba_core.errors import Diverged
@@ -79,18 +79,21 @@ def match(
     a: str | Path, b: str | Path, game: GameConfig, games: int, seed: Sequence[int]
 ) -> list[int]:
     """The wins, draws and losses of `a`, which plays `game.hero`."""
-    setup = load_setup(game.hero, game.enemy_hero, game.map)
-    number = int(np.random.default_rng(seed).integers(2**63))
-    score = play_match((find_entrant(a), find_entrant(b)), setup, games, number)
+    score = play_match(*_seated(a, b, game, games, seed))
     return [score.wins, score.draws, score.losses]
 
 
 def duel(a: str | Path, b: str | Path, game: GameConfig, games: int, seed: int) -> list[int]:
     """Likewise. Where the two sides have different heroes, each player gets each side's."""
-    if not game.enemy_hero:
-        return match(a, b, game, games, (seed,))
-    there, back = match(a, b, game, games, (seed,)), match(b, a, game, games, (seed,))
-    return [x + y for x, y in zip(there, reversed(back), strict=True)]
+    return list(play_both_ways(*_seated(a, b, game, games, (seed,))))
+
+
+def _seated(
+    a: str | Path, b: str | Path, game: GameConfig, games: int, seed: Sequence[int]
+) -> tuple[tuple[Entrant, Entrant], Setup, int, int]:
+    setup = load_setup(game.hero, game.enemy_hero, game.map)
+    number = int(np.random.default_rng(seed).integers(2**63))
+    return (find_entrant(a), find_entrant(b)), setup, games, number
 
 
 def play_panel(players: Sequence[str], game: GameConfig, games: int) -> list[list[float]]:

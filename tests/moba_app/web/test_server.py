@@ -12,11 +12,11 @@ import psutil
 import pytest
 from yarl import URL
 
-from ai_server.inference import TRAINED
 from moba_app.arena.recording import verify
 from moba_app.arena.replay import load_replay
 from moba_app.web import room
 from moba_app.web.lobby import Lobby
+from moba_core.players import TRAINED
 from tests.browser import served
 from tests.command import MOBA, moba, wait_until
 
@@ -211,7 +211,7 @@ async def test_the_wheel_serves_a_trained_hero_without_torch(http, tmp_path):
     shutil.copytree(root, source, ignore=unwanted)
     pip = [sys.executable, "-m", "pip", "-q", "install", "--no-deps", "--no-build-isolation"]
     subprocess.run([*pip, "--no-index", "--target", site, source], check=True)
-    assert sum(path.stat().st_size for path in site.glob("ai_server/trained/*.onnx")) < 20e6
+    assert sum(path.stat().st_size for path in site.glob("moba_core/trained/*.onnx")) < 20e6
     for path in (root / "moba_app/web/page").rglob("*.*"):
         assert (site / path.relative_to(root)).exists()
 
