@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+from pydantic import TypeAdapter
 
+from moba_core.errors import UserError
 from moba_core.files import write_atomically
 
 DECAY = 0.99  # of the earlier games against an opponent, at each new one
 FORGOTTEN_BELOW = 0.5
 FORGOTTEN_SHARE = 15 / 65  # beside 35% self-play and 50% PFSP
+_STORED = TypeAdapter(dict[str, tuple[float, float]])
 
 
 def tag_of(player: bytes) -> int:
@@ -43,8 +46,12 @@ class Payoffs:
 
     @classmethod
     def load(cls, path: Path) -> Payoffs:
-        payoffs, stored = cls(), json.loads(path.read_bytes()) if path.exists() else {}
-        payoffs._table = {int(tag, 16): (x, games) for tag, (x, games) in stored.items()}
+        payoffs = cls()
+        try:
+            stored = _STORED.validate_json(path.read_bytes()) if path.exists() else {}
+            payoffs._table = {int(tag, 16): row for tag, row in stored.items()}
+        except ValueError:
+            raise UserError(f"{path} is damaged; delete it, and the scores start anew") from None
         return payoffs
 
 

@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,6 +38,7 @@ def train(
     from moba_app.league.training import train_league
 
     config = options.resolve(lockstep=lockstep, preset="league")
+    began = time.monotonic()
     hosts = None if cluster is None else load_cluster(cluster)
     with show_progress(config.run.samples) as update:
         said = False
@@ -59,7 +61,8 @@ def train(
         print(f"  {program()} league show {name}")
     if record.samples < config.run.samples or next(record.unplayed(), None):
         print(f"  {program()} league train --resume --out {name}")
-        raise typer.Exit(0 if config.run.minutes else INTERRUPTED)
+        is_time_up = 0 < 60 * config.run.minutes <= time.monotonic() - began
+        raise typer.Exit(0 if is_time_up else INTERRUPTED)
 
 
 @app.command()

@@ -18,7 +18,7 @@ from moba_app.launch.resuming import check_same_network
 from moba_app.launch.saved_config import save_config
 from moba_app.launch.seeding import with_network_of_init
 from moba_app.launch.signals import interruption
-from moba_app.launch.status import Status, read_status
+from moba_app.launch.status import Status
 from moba_app.launch.training import checked_spec, train
 from moba_app.league.record import Record, load_record
 from moba_app.league.rules import Rules, Turn
@@ -145,11 +145,14 @@ class _League:
             self._reached[turn.member] = status.samples
 
         run = turn.run
-        if not (resume := run.description.exists()):
-            # A kill may have come while its folder was being made. Nothing was trained then.
-            shutil.rmtree(run.path, ignore_errors=True)
+        if not (resume := bool(run.checkpoints() or run.models())):
+            if self._record.members[turn.member].life_samples:
+                raise UserError(
+                    f"{run.path} has lost its checkpoints, so {turn.member} cannot go on"
+                )
+            shutil.rmtree(run.path, ignore_errors=True)  # of a start that trained nothing
         train(turn.config, run.path, note, should_stop, resume=resume, cluster=team, port=port)
-        return read_status(run.path).samples
+        return max((int(model.stem) for model in run.models()), default=0)
 
     def _end_turns(self) -> None:
         for team, (turn, work) in list(self._playing.items()):

@@ -14,6 +14,7 @@ import pytest
 from game_env.moba.schema import ROLES
 from game_env.moba.setup import DATA, LANE
 from game_env.moba.spec import SPEC
+from moba_app.cli.main import main
 from moba_app.launch.status import read_metrics, read_status
 from moba_core.config import load_config
 from moba_core.run_folder import RunFolder
@@ -103,14 +104,25 @@ def test_minutes_end_a_run(launch):
         ("status .", "not a run folder"),
         ("train --resume", "add --out RUN"),
         ("train --resume --out nothing", "not a run folder"),
+        ("train --init missing.onnx", "no player"),
+        ("train --set game.actions_per_minute=3", "at least 10"),
+        ("eval random random --apm -1", "actions_per_minute"),
+        ("league show .", "not a league's folder"),
+        ("league train --set actor.opponents=bot:hard", "a league sets"),
+        ("league train --cluster missing.toml", "missing.toml: No such file"),
+        ("bench exploit bot:legend", "no player"),
+        ("bench exploit bot:hard --games 3", "even number"),
         ("cluster node missing.toml head", "missing.toml: No such file"),
     ],
 )
-def test_a_mistake_is_one_line_and_exit_code_two(arguments, cause, tmp_path, monkeypatch):
+def test_a_mistake_is_one_line_and_exit_code_two(arguments, cause, tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
-    result = moba(*arguments.split())
-    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
-    assert cause in result.stderr and not list(tmp_path.iterdir())
+    monkeypatch.setattr(sys, "argv", ["moba", *arguments.split()])
+    with pytest.raises(SystemExit) as ending:
+        main()
+    printed, said = capfd.readouterr()
+    assert (ending.value.code, printed, said.count("\n")) == (2, "", 1)
+    assert cause in said and not list(tmp_path.iterdir())
 
 
 def test_only_training_loads_torch():

@@ -165,7 +165,7 @@ def test_the_bootstrap_reads_the_last_observation(lab, batch, length, ending):
 def test_next_values_are_those_of_an_unroll_over_the_last_frame_too(lab, batch, monkeypatch):
     learner, found = lab.learner(), []
     monkeypatch.setattr(
-        "rl_learner.learner.generalised_advantage",
+        "rl_learner.objective.generalised_advantage",
         lambda rewards, values, *_: found.append(values) or np.zeros(rewards.shape, np.float32),
     )
     learner.loss(batch)

@@ -103,7 +103,7 @@ def keys(file):
 
 def test_a_study_tunes_compares_and_reports(file, trained):
     results = analyse(plan := finish(file))
-    assert len(trained) == len(set(trained)) == len(plan.cells()) == 2 * (2 * 3 + 3 * 6)
+    assert len(trained) == len(set(map(repr, trained))) == len(plan.cells()) == 2 * (2 * 3 + 3 * 6)
     assert {g.arm: g.tuned_value for g in results.groups} == {
         "plain": 0.1, "dual": 0.01, "twin": 0.01, "frozen": None
     }  # fmt: skip

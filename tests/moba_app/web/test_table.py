@@ -73,7 +73,7 @@ def test_a_mind_is_the_networks_own_distribution(lab):
     games.reset(np.arange(1), np.array([0]))
     games.state[0]["sides"]["units"]["x"][:, HERO] = (-2, 2)
     games.refresh(np.arange(1))
-    mind = MindReader(model, np.arange(1), np.arange(1)).read(games)[0]
+    mind = MindReader(model, *[np.arange(1)] * 3).read(games)[0]
 
     frames = games.frames[0, :1].repeat(20_000)
     drawn = model.decide(frames, model.initial_state(20_000), 1.0, np.random.default_rng(0))
