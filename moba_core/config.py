@@ -13,6 +13,7 @@ from pydantic import (
     NonNegativeFloat,
     NonNegativeInt,
     PositiveInt,
+    StrictFloat,
     field_validator,
     model_validator,
 )
@@ -305,7 +306,7 @@ class LeagueConfig(Table):
     """The members' `actor.opponents_at_once`."""
     games: int = Field(default=40, gt=0, le=10_000, multiple_of=2)
     """Between each two frozen players, for their ratings and the Nash mixture."""
-    rewards: dict[str, dict[str, float]] = Field(default={})
+    rewards: dict[str, dict[str, StrictFloat]] = Field(default={})
     """A member's own weights, as in `league.rewards.main-exploiter-1.kill = 1`."""
 
     @property
