@@ -40,5 +40,5 @@ def _elo(standings: Standings) -> Figure:
     )
     axes.set(xlabel="samples of the whole league (millions)", ylabel="Elo, with 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False)
+    figure.legend(loc="outside upper center", ncols=3, frameon=False)
     return figure
