@@ -4,8 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from moba_core.config import ActorConfig
 from moba_core.rollout import Ending, Layout, Version, opaque, ranges, rollout_ends
+from moba_core.settings import ActorConfig
 
 
 class Recorder:

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from moba_core.config import DispatchConfig
+from moba_core.settings import DispatchConfig
 from moba_core.transport.messages_pb2 import Samples
 from moba_core.transport.wire import compress
 

@@ -10,7 +10,8 @@ from torch import Tensor, nn
 
 from moba_app.arena.match import evaluate
 from moba_app.launch.training import train
-from moba_core.config import NetworkConfig, load_config
+from moba_core.config import load_config
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec
 from rl_learner.network import Output, Policy
 

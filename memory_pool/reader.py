@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from memory_pool.ring import Ring
-from moba_core.config import PoolConfig
 from moba_core.rollout import Ending, Version, opaque, ranges
+from moba_core.settings import PoolConfig
 
 _ROLLOUT = np.dtype([(name, "i8") for name in ("first", "count", "restart", "update", "uses")])
 

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from moba_core.config import Config, NetworkConfig
+from moba_core.config import Config
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec
 
 

@@ -2,8 +2,8 @@
 
 import torch
 
-from moba_core.config import LearnerConfig
 from moba_core.errors import UserError
+from moba_core.settings import LearnerConfig
 
 
 def choose_device(config: LearnerConfig, index: int = 0, gpu: int | None = None) -> torch.device:

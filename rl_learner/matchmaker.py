@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from moba_core.config import ActorConfig
 from moba_core.payoffs import Payoffs, chances, tag_of
 from moba_core.players import is_scripted, sources, word_of
+from moba_core.settings import ActorConfig
 from moba_core.transport.messages_pb2 import Opponent
 
 

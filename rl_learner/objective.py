@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from moba_core.config import LearnerConfig
 from moba_core.rollout import Ending
+from moba_core.settings import LearnerConfig
 from rl_learner.allreduce import Allreduce
 from rl_learner.losses import generalised_advantage, upgoing_advantage, vtrace
 from rl_learner.losses.imitation import chosen_log_probs, imitation_loss

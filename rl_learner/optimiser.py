@@ -11,7 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
-from moba_core.config import LearnerConfig
+from moba_core.settings import LearnerConfig
 from rl_learner.second_thread import second_thread
 
 _OUTPUT_LAYERS = {"labels", "value"}

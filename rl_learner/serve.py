@@ -9,9 +9,10 @@ import zmq
 
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, Ring
-from moba_core.config import Config, LearnerConfig
+from moba_core.config import Config
 from moba_core.errors import RunError, UserError
 from moba_core.run_folder import RunFolder
+from moba_core.settings import LearnerConfig
 from moba_core.spec import GameSpec
 from moba_core.transport.addresses import Addresses
 from moba_core.transport.heartbeat import BEAT_SECONDS, Heartbeat, Reporter

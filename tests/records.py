@@ -5,8 +5,8 @@ import time
 import numpy as np
 
 from memory_pool.ring import PoolWriter, Ring
-from moba_core.config import NetworkConfig
 from moba_core.rollout import Ending, Layout
+from moba_core.settings import NetworkConfig
 from tests.toys import Recall
 
 LAYOUT = Layout(Recall.spec, NetworkConfig(lstm_width=64, sequence_steps=4))

@@ -10,8 +10,8 @@ from game_env.moba.game import MobaGames
 from game_env.moba.rewards import RewardFunction
 from game_env.moba.setup import Names, load_setup
 from game_env.moba.state import TICKS_PER_DECISION, TICKS_PER_SECOND
-from moba_core.config import ActorConfig, GameConfig, RewardWeights
 from moba_core.errors import UserError
+from moba_core.settings import ActorConfig, GameConfig, RewardWeights
 from moba_core.toml_file import validate
 
 METADATA: dict[str, Any] = {

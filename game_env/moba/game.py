@@ -20,9 +20,10 @@ from game_env.moba.view.painter import Painter
 from game_env.moba.view.scene import scenes_of, stage_of
 from game_env.moba.vision import look
 from game_env.players import Player
-from moba_core.config import Config, RewardWeights
+from moba_core.config import Config
 from moba_core.errors import UserError
 from moba_core.import_path import load_callable
+from moba_core.settings import RewardWeights
 from moba_core.spec import GameSpec
 
 

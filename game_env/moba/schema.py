@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from game_env.moba.state import MAX_LEVEL
-from moba_core.config import Share
+from moba_core.settings import Share
 from moba_core.toml_file import Table
 
 MAX_EFFECTS = 4

@@ -9,8 +9,8 @@ from pydantic import Field, ValidationError, model_validator
 
 from game_env.moba.schema import ROLES, Hero, Map
 from game_env.moba.tables import MAX_HEROES
-from moba_core.config import is_hero_file
 from moba_core.errors import UserError
+from moba_core.settings import is_hero_file
 from moba_core.toml_file import Table, read_toml, validate
 
 DATA = Path(__file__).parent / "data"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from moba_core.config import RewardWeights
+from moba_core.settings import RewardWeights
 
 RULES_VERSION = 2
 TICKS_PER_SECOND = 30

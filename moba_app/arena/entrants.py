@@ -11,9 +11,9 @@ from game_env.moba.bots.bot import SCRIPTED, Seat, scripted_seat
 from game_env.moba.schema import Hero, Map
 from game_env.moba.setup import Names, Setup, load_heroes, load_map
 from game_env.moba.spec import SPEC
-from moba_core.config import GameConfig
 from moba_core.errors import UserError
 from moba_core.players import TRAINED, word_of
+from moba_core.settings import GameConfig
 from moba_core.toml_file import validate
 
 

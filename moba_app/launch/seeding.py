@@ -3,9 +3,10 @@
 from ai_server.inference import Model
 from game_env.moba.setup import Setup
 from moba_app.arena.entrants import find_entrant
-from moba_core.config import Config, NetworkConfig, layered
+from moba_core.config import Config, layered
 from moba_core.errors import UserError
 from moba_core.players import is_scripted
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec
 
 _TRANSFORMER = ("transformer_layers", "transformer_width")

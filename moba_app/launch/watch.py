@@ -11,8 +11,8 @@ from moba_app.arena.entrants import find_entrant
 from moba_app.arena.match import play_match
 from moba_app.launch.journal import Journal
 from moba_app.launch.status import Status, read_status
-from moba_core.config import RunConfig
 from moba_core.run_folder import RunFolder
+from moba_core.settings import RunConfig
 
 EVAL_TIME_SHARE = 0.04  # snapshots go unscored rather than take more of a core than this
 MAX_EVAL_REST_SECONDS = 60.0  # the first score also pays for compiling the bots

@@ -12,7 +12,7 @@ from typing import Any, cast
 import torch
 from torch import Tensor, nn
 
-from moba_core.config import NetworkConfig
+from moba_core.settings import NetworkConfig
 from moba_core.spec import Field, GameSpec
 
 PATCH = 3

@@ -3,10 +3,10 @@
 import numpy as np
 import torch
 
-from moba_core.config import NetworkConfig
 from moba_core.errors import UserError
 from moba_core.import_path import load_callable
 from moba_core.model_file import frame_inputs
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec
 from rl_learner.network.paper import Network
 from rl_learner.network.policy import Policy

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 import torch
 from torch import Tensor, nn
 
-from moba_core.config import NetworkConfig
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec
 from rl_learner.network.autoregression import Autoregression
 from rl_learner.network.encoders import Encoders, UnitEncoder

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from moba_core.config import NetworkConfig
+from moba_core.settings import NetworkConfig
 from moba_core.spec import GameSpec, Head
 
 MASKED = -1e9  # added to a logit; finite, so that a head with no legal choice gives no NaN

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import torch
 from torch import Tensor, nn
 
-from moba_core.config import NetworkConfig
+from moba_core.settings import NetworkConfig
 from moba_core.spec import Field
 from rl_learner.network.encoders import AddedLinear, Mlp, batch_last
 

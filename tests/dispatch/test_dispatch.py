@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from dispatch import relay as relay_module
 from dispatch.relay import Relay
 from dispatch.router import Router
-from moba_core.config import DispatchConfig
+from moba_core.settings import DispatchConfig
 from moba_core.shelf import model_hash
 from moba_core.transport.messages_pb2 import Catalog, Model
 from moba_core.transport.wire import from_samples, to_samples

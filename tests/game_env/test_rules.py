@@ -3,8 +3,8 @@ import pytest
 
 from game_env.moba import state as s
 from game_env.moba.schema import Ability
-from moba_core.config import RewardWeights
 from moba_core.errors import UserError
+from moba_core.settings import RewardWeights
 from tests.duel import BLUE, MAGE, RED, REST, Duel, move, use
 
 SPARK, KINDLING = MAGE.attack.on_hit[0].amount, MAGE.passive.on_hit[0].amount

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 from memory_pool.intake import MAX_HELD, MAX_UNFIT_IN_A_ROW, Intake
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
-from moba_core.config import PoolConfig
 from moba_core.errors import RunError
 from moba_core.rollout import Version
+from moba_core.settings import PoolConfig
 from moba_core.transport.wire import to_samples
 from tests.records import LAYOUT, rollout, tags
 

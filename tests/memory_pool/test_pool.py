@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
-from moba_core.config import Config, PoolConfig
+from moba_core.config import Config
 from moba_core.rollout import Ending, Version
+from moba_core.settings import PoolConfig
 from tests.records import LAYOUT, flood, rollout, tags
 
 NOW = Version(0, 0)

@@ -8,8 +8,8 @@ from grpc_tools import protoc
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moba_core.config import NetworkConfig
 from moba_core.rollout import Ending, Layout, opaque
+from moba_core.settings import NetworkConfig
 from moba_core.transport import messages_pb2
 from moba_core.transport.wire import WireError, compress, decode, encode, from_samples, to_samples
 from tests.records import LAYOUT, rollout

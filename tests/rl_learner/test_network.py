@@ -1,7 +1,7 @@
 import torch
 
 from game_env.moba.spec import SPEC
-from moba_core.config import NetworkConfig
+from moba_core.settings import NetworkConfig
 from rl_learner.network import Network
 from rl_learner.network.encoders import ImageEncoder, UnitEncoder
 

@@ -3,7 +3,7 @@ import copy
 import pytest
 import torch
 
-from moba_core.config import LearnerConfig
+from moba_core.settings import LearnerConfig
 from rl_learner.optimiser import Optimiser, orthogonalised
 
 

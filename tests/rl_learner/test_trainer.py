@@ -4,8 +4,8 @@ import torch
 
 from memory_pool.reader import PoolReader
 from memory_pool.ring import PoolPlan, PoolWriter, Ring
-from moba_core.config import LearnerConfig
 from moba_core.errors import RunError, UserError
+from moba_core.settings import LearnerConfig
 from rl_learner import trainer as trainer_module
 from rl_learner.hardware import choose_device
 from rl_learner.trainer import Progress, Trainer

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from game_env.moba.spec import SPEC
 from game_env.moba.state import BUTTONS
-from moba_core.config import RewardWeights
+from moba_core.settings import RewardWeights
 from moba_core.spec import Feature, Head
 
 

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from moba_app.arena.entrants import find_entrant
-from moba_core.config import CODE_KEYS, PLAYER_KEYS, Config, GameConfig, merged
+from moba_core.config import CODE_KEYS, PLAYER_KEYS, Config, merged
 from moba_core.errors import UserError
 from moba_core.players import sources
+from moba_core.settings import GameConfig
 
 ROOT = Path(__file__).parents[3]
 SOURCES = (  # all that trains and plays, and nothing that only analyses or draws

@@ -21,9 +21,10 @@ from moba_app.arena.entrants import Entrant, find_entrant
 from moba_app.arena.match import play_both_ways, play_match
 from moba_app.launch.saved_config import save_config
 from moba_app.launch.training import checked_spec
-from moba_core.config import Config, GameConfig
+from moba_core.config import Config
 from moba_core.errors import Diverged
 from moba_core.run_folder import RunFolder
+from moba_core.settings import GameConfig
 
 SPIKE, SPIKE_WINDOW = 3, 25  # a gradient this many times the median of so many updates before it
 FINAL_MODEL = "final.onnx"
