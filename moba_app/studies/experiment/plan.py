@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from moba_app.studies.experiment import trials
 from moba_app.studies.experiment.fingerprint import Fingerprints, key_of
 from moba_app.studies.experiment.strength import Strength, strength_of
 from moba_app.studies.experiment.study import Place, Study
+from moba_app.studies.experiment.tuning import choose_values
 from moba_core.config import Config
 from moba_core.errors import UserError
 
@@ -88,16 +88,18 @@ class Plan:
         return [[self._cell(place, value, seed) for seed in tuning.seeds] for value in values]
 
     def choice(self, place: Place) -> int | None:
-        """The index of the group's config, or None until its search has ended."""
+        """The index of the group's config, or None until its condition's searches have ended."""
         if not (tuned := self.study.groups[place].tuned_as):
             return 0
         if tuned not in self._choices:
-            search = self.search(tuned)
-            if not all(job.done for row in search for job in (self.panel(tuned.condition), *row)):
+            peers = [x for x in self.study.groups if x.condition == tuned.condition]
+            searches = {peer: rows for peer in peers if (rows := self.search(peer))}
+            cells = [cell for rows in searches.values() for row in rows for cell in row]
+            if not all(job.done for job in (self.panel(tuned.condition), *cells)):
                 return None
-            primary = self.design.primary
-            means = [fmean(getattr(self.strength(cell), primary) for cell in row) for row in search]
-            self._choices[tuned] = means.index(max(means))
+            scores = np.array([getattr(self.strength(x), self.design.primary) for x in cells])
+            shaped = scores.reshape(len(searches), len(searches[tuned]), -1)
+            self._choices |= dict(zip(searches, choose_values(shaped), strict=True))
         return self._choices[tuned]
 
     def cell(self, place: Place, seed: int) -> Cell | None:
