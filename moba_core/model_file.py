@@ -4,14 +4,13 @@ Inputs, each with the batch first: `observation.<field>`, `mask.<head>`, `state`
 `noise` (uniform in [0, 1), one number per choice of each head).
 """
 
-import json
 from typing import Any, Self
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from moba_core.errors import UserError
 from moba_core.spec import GameSpec
+from moba_core.versioned import read_versioned
 
 FORMAT_VERSION = 1
 METADATA_KEY = "moba"
@@ -32,13 +31,8 @@ class ModelInfo(BaseModel):
 
     @classmethod
     def from_metadata(cls, metadata: dict[str, str], source: str) -> Self:
-        try:
-            values = json.loads(metadata[METADATA_KEY])
-            if values["format_version"] > FORMAT_VERSION:
-                raise UserError(f"{source}: made by a newer release of moba; upgrade to open it")
-            return cls.model_validate(values)
-        except KeyError, TypeError, json.JSONDecodeError, ValidationError:
-            raise UserError(f"{source}: an ONNX file, but not a moba model") from None
+        unfit = f"{source}: an ONNX file, but not a moba model"
+        return read_versioned(cls, metadata.get(METADATA_KEY, ""), source, unfit)
 
 
 def frame_inputs(spec: GameSpec, frames: np.ndarray) -> dict[str, Any]:

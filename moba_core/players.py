@@ -1,15 +1,15 @@
 """From a player's name to its model files."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, Field, StringConstraints
 
 from moba_core.errors import UserError
 from moba_core.files import write_atomically
 from moba_core.run_folder import RunFolder
+from moba_core.versioned import read_versioned
 
 MAX_MODEL_BYTES = 1 << 29
 MAX_PLAYERS = 1024
@@ -64,7 +64,8 @@ def sources(player: str | Path) -> list[Source]:
     path = Path(player).expanduser()
     if not is_league(path):
         return [Source(RunFolder(path).newest_model() if path.is_dir() else path)]
-    chances = _read_mixture(path / MIXTURE)
+    file = path / MIXTURE
+    chances = read_versioned(_Mixture, file.read_bytes(), file, f"{file} is damaged").chances
     names, total = sorted(chances, key=lambda name: -chances[name]), sum(chances.values())
     return [Source(player_file(path, name), chances[name] / total) for name in names]
 
@@ -76,13 +77,3 @@ def player_file(folder: Path, name: str) -> Path:
 def save_mixture(folder: Path, chances: Mapping[str, float]) -> None:
     mixture = _Mixture(chances=dict(chances))
     write_atomically(folder / MIXTURE, mixture.model_dump_json(indent=2).encode())
-
-
-def _read_mixture(path: Path) -> dict[str, float]:
-    try:
-        values = json.loads(path.read_bytes())
-        if values["format_version"] > FORMAT_VERSION:
-            raise UserError(f"{path}: made by a newer release of moba; upgrade to open it")
-        return _Mixture.model_validate(values).chances
-    except KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError, ValidationError:
-        raise UserError(f"{path} is damaged") from None

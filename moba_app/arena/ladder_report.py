@@ -24,10 +24,14 @@ def save_ladder(ladder: Ladder, folder: str | Path) -> list[Path]:
     figures = {"win-rates.png": win_rate_figure(ladder)}
     if any(player.samples is not None for player in ladder.players):
         figures["elo.png"] = _curve(ladder)
+    return [folder / "ladder.json", *save_figures(figures, folder)]
+
+
+def save_figures(figures: dict[str, Figure], folder: Path) -> list[Path]:
     for name, figure in figures.items():
         figure.savefig(buffer := io.BytesIO(), format="png", dpi=110)
         write_atomically(folder / name, buffer.getvalue())
-    return [folder / name for name in ("ladder.json", *figures)]
+    return [folder / name for name in figures]
 
 
 def label(player: Rating) -> str:

@@ -1,6 +1,5 @@
 """A config in a folder, with copies of all the files that it names."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from moba_core.config import Config, layered, merged
 from moba_core.files import write_atomically
 from moba_core.players import player_file, save_mixture, sources
 from moba_core.run_folder import LEAGUE_FILE, RunFolder
+from moba_core.shelf import model_hash
 
 
 def save_config(folder: RunFolder, config: Config, only_given: bool = False) -> Config:
@@ -34,7 +34,7 @@ def save_config(folder: RunFolder, config: Config, only_given: bool = False) -> 
 
 
 def content_name(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
+    return model_hash(data).hex()[:16]
 
 
 def _keep(player: str, home: Path) -> Path:

@@ -1,14 +1,12 @@
 """A league's plots."""
 
-import io
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from moba_app.arena.ladder_report import mark_bots, win_rate_figure
+from moba_app.arena.ladder_report import mark_bots, save_figures, win_rate_figure
 from moba_app.league.standings import Standings
-from moba_core.files import write_atomically
 
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 MARKERS = "os^Dv"
@@ -17,11 +15,7 @@ MARKERS = "os^Dv"
 def save_plots(standings: Standings, folder: str | Path) -> list[Path]:
     """Write `win-rates.png` and `elo.png`."""
     figures = {"win-rates.png": win_rate_figure(standings.ladder), "elo.png": _elo(standings)}
-    paths = [Path(folder).expanduser() / name for name in figures]
-    for path, figure in zip(paths, figures.values(), strict=True):
-        figure.savefig(buffer := io.BytesIO(), format="png", dpi=110)
-        write_atomically(path, buffer.getvalue())
-    return paths
+    return save_figures(figures, Path(folder).expanduser())
 
 
 def _elo(standings: Standings) -> Figure:

@@ -1,16 +1,16 @@
 """What a league's folder remembers, in `league.json`."""
 
-import json
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from moba_app.arena.ladder import YARDSTICKS
 from moba_core.errors import UserError
 from moba_core.files import write_atomically
 from moba_core.run_folder import LEAGUE_FILE
+from moba_core.versioned import read_versioned
 
 FORMAT_VERSION = 1
 SEED = "seed"
@@ -65,10 +65,4 @@ class Record(BaseModel):
 def load_record(folder: Path) -> Record:
     if not (path := folder / LEAGUE_FILE).is_file():
         raise UserError(f"{folder}: not a league's folder (it has no {LEAGUE_FILE})")
-    try:
-        values = json.loads(path.read_bytes())
-        if values["format_version"] > FORMAT_VERSION:
-            raise UserError(f"{folder}: made by a newer release of moba; upgrade to open it")
-        return Record.model_validate(values)
-    except KeyError, TypeError, json.JSONDecodeError, UnicodeDecodeError, ValidationError:
-        raise UserError(f"{path} is damaged") from None
+    return read_versioned(Record, path.read_bytes(), folder, f"{path} is damaged")

@@ -59,8 +59,8 @@ class Rules:
         due = due or [name for name in waiting if name in self._mains]
         return self._turn(min(due, key=self._progress)) if due else None
 
-    def end_turn(self, turn: Turn, samples: int) -> str | None:
-        """The run has reached `samples`. Returns the name of the player frozen from it, if any."""
+    def end_turn(self, turn: Turn, samples: int) -> None:
+        """The run has reached `samples`. A player may be frozen from it."""
         member, role = self._record.members[turn.member], self._roles[turn.member]
         member.samples += samples - member.life_samples
         member.life_samples = samples
@@ -72,7 +72,7 @@ class Rules:
             for name in turn.targets
         )
         if role != "main" and not has_won and samples < turn.config.run.samples:
-            return None
+            return
         name = f"{turn.member}.{len(self._frozen_from(turn.member)) + 1}"
         self._freeze(name, turn.member, turn.run.newest_model().read_bytes())
         if role != "main":
@@ -80,7 +80,6 @@ class Rules:
             resets = role == "main-exploiter" or luck < LEAGUE_EXPLOITER_RESETS
             member.life, member.life_samples = member.life + 1, 0
             member.born_from = "" if resets else name
-        return name
 
     def _turn(self, name: str) -> Turn:
         config, member, role = self._config, self._record.members[name], self._roles[name]
